@@ -1,0 +1,42 @@
+"""Choose kernels between graphs, and learn kernels between vertices.
+
+The names listed here and in `graphgram.kernels` are the public interface. Every other module is
+internal. Names load on first use, so that a short job does not pay for the whole library.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graphgram.complexity import rcr as rcr
+    from graphgram.errors import InputError as InputError
+    from graphgram.graphs import Graphs as Graphs
+    from graphgram.readers import read_graphs as read_graphs
+    from graphgram.search import PreselectionSearchCV as PreselectionSearchCV
+    from graphgram.svm import cross_validate_path as cross_validate_path
+    from graphgram.transduction import Spore as Spore
+    from graphgram.transduction import lovasz_theta as lovasz_theta
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Graphs": "graphs",
+    "InputError": "errors",
+    "PreselectionSearchCV": "search",
+    "Spore": "transduction",
+    "cross_validate_path": "svm",
+    "lovasz_theta": "transduction",
+    "rcr": "complexity",
+    "read_graphs": "readers",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'graphgram' has no attribute {name!r}")
+    return getattr(import_module(f"graphgram.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
