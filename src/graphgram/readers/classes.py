@@ -1,0 +1,115 @@
+"""Class labels as people type them, and which column of a file holds them."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from graphgram.errors import InputError
+
+MAX_CLASSES = 50
+
+_MISSING = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "?", "-", "–", "—", "\\n"}
+_CLASS_NAMES = {"class", "label", "target", "y", "activity", "active", "outcome", "category"}
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
+
+
+def key(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def number(text: str) -> float | None:
+    """The finite number that a text spells, with a decimal point or comma."""
+    text = text.strip().replace("−", "-")
+    if not _NUMBER.fullmatch(text):
+        return None
+    value = float(text.replace(",", "."))
+    return value if math.isfinite(value) else None
+
+
+def tidy(values: Sequence[str]) -> list[str]:
+    """One spelling for each class, and "" where it is missing.
+
+    `1`, `+1` and `1.0` are one class, as are spellings that differ in case or spaces alone
+    (but not single letters). `NA` and its kin mean missing, unless they are one of two classes.
+    """
+    words = {value: " ".join(value.split()) for value in set(values)}
+    present = {word for word in words.values() if word and word.casefold() not in _MISSING}
+    numbers = {word: number(word) for word in present}
+    if len({word.casefold() for word in present}) == 1 and None in numbers.values():
+        present = set(words.values()) - {""}
+    spelling = {}
+    if all(value is not None and value.is_integer() for value in numbers.values()) and not any(
+        re.match("0[0-9]", word) for word in present
+    ):
+        spelling = {word: str(int(value or 0)) for word, value in numbers.items()}
+    else:
+        commonest: dict[str, str] = {}
+        for word, _ in Counter(words[value] for value in values).most_common():
+            if word in present:
+                folded = word.casefold() if len(word) > 1 else word
+                spelling[word] = commonest.setdefault(folded, word)
+    return [spelling.get(words[value], "") for value in values]
+
+
+def as_array(labels: Sequence[str]) -> np.ndarray:
+    """Integers if every class is one, and text otherwise."""
+    if all(re.fullmatch("0|-?[1-9][0-9]{0,17}", label) for label in set(labels)):
+        return np.array(list(map(int, labels)), dtype=np.int64)
+    return np.array(labels, dtype=str)
+
+
+def why_not_classes(labels: Sequence[str]) -> str:
+    """Why tidy labels cannot be classes, or "" if they can."""
+    distinct = list(dict.fromkeys(filter(None, labels)))
+    numbers = [value for value in map(number, distinct) if value is not None]
+    examples = ", ".join(distinct[:3])
+    if not distinct:
+        return "is empty"
+    fractions = any(not value.is_integer() for value in numbers)
+    if len(distinct) > 2 and len(numbers) > len(distinct) / 2 and fractions:
+        return (
+            f"is continuous ({examples}, ...), and graphgram only classifies. "
+            "Cut it into classes at a threshold"
+        )
+    if len(distinct) > MAX_CLASSES:
+        return (
+            f"has {len(distinct):,} distinct values ({examples}, ...), past the limit of "
+            f"{MAX_CLASSES} classes. If it is continuous, cut it into classes at a threshold"
+        )
+    return ""
+
+
+def _looks_like_classes(labels: Sequence[str]) -> bool:
+    filled = list(filter(None, labels))
+    repeats = 2 <= len(set(filled)) <= max(2, len(filled) / 2)
+    return repeats and len(filled) >= len(labels) / 2 and not why_not_classes(labels)
+
+
+def _has_class_name(name: str) -> bool:
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    return any(word.lower() in _CLASS_NAMES for word in words)
+
+
+def choose_column(where: str, columns: Mapping[str, Sequence[str]], wanted: str | None) -> str:
+    """The column of classes: the `wanted` one, or the only one that name and content point to."""
+    listed = ", ".join(map(repr, columns))
+    if not columns:
+        raise InputError(f"{where}: no graph has a class")
+    if wanted is not None:
+        found = [wanted] if wanted in columns else [n for n in columns if key(n) == key(wanted)]
+        if not found:
+            raise InputError(f"{where}: no column of classes is named {wanted!r}. It has {listed}.")
+    else:
+        plausible = [name for name in columns if _looks_like_classes(tidy(columns[name]))]
+        named = list(filter(_has_class_name, columns))
+        found = [name for name in named if name in plausible] or named or plausible or list(columns)
+    if len(found) > 1:
+        raise InputError(
+            f"{where}: the classes could be in any of {', '.join(map(repr, found))}. "
+            "Name one with --label (in Python or the workflow's config, `label`)."
+        )
+    return found[0]
