@@ -1,0 +1,5 @@
+"""Rademacher complexities of a Gram matrix, and the bounds that follow from them."""
+
+from graphgram.complexity.normalization import normalize
+
+__all__ = ["normalize"]

@@ -1,0 +1,73 @@
+"""Kernels between labelled graphs, as scikit-learn transformers."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from graphgram.convert import as_graphs
+from graphgram.errors import InputError
+from graphgram.kernels.base import BACKENDS, GraphKernel
+from graphgram.kernels.nspdk import Nspdk
+from graphgram.kernels.odd_st import OddSt
+from graphgram.kernels.random_walk import RandomWalk
+from graphgram.kernels.shortest_path import ShortestPath
+from graphgram.kernels.wl import WeisfeilerLehman
+from graphgram.kernels.wl_oa import WeisfeilerLehmanOA
+
+__all__ = [
+    "KERNELS",
+    "Nspdk",
+    "OddSt",
+    "RandomWalk",
+    "ShortestPath",
+    "WeisfeilerLehman",
+    "WeisfeilerLehmanOA",
+    "gram_matrices",
+]
+
+KERNELS: dict[str, type[GraphKernel]] = {
+    "wl": WeisfeilerLehman,
+    "shortest_path": ShortestPath,
+    "random_walk": RandomWalk,
+    "odd_st": OddSt,
+    "nspdk": Nspdk,
+    "wl_oa": WeisfeilerLehmanOA,
+}
+
+
+def gram_matrices(
+    graphs: Any, kernel: str, settings: Iterable[dict[str, Any]], backend: str = "native"
+) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
+    """Each setting with its unnormalised Gram matrix, in the order given.
+
+    Each matrix is a new, exactly symmetric array. Most work is shared when the settings rise in
+    eta, and within one eta in d. A kernel that GraKeL lacks is native under either `backend`.
+    """
+    if kernel not in KERNELS:
+        raise InputError(f"there is no kernel {kernel!r}: choose from {', '.join(KERNELS)}")
+    if backend not in BACKENDS:
+        raise InputError(f"backend must be {' or '.join(BACKENDS)}, not {backend!r}")
+    cls, settings = KERNELS[kernel], list(settings)
+    known = sorted(set(cls().get_params()) - {"normalize", "backend"})
+    for setting in settings:
+        if unknown := sorted(set(setting) - set(known)):
+            raise InputError(
+                f"the kernel {kernel} has no parameter {unknown[0]!r} "
+                f"(it has {', '.join(known) or 'none'})"
+            )
+        cls(**setting)._check()
+    return _matrices(as_graphs(graphs), cls, settings, backend)
+
+
+def _matrices(
+    graphs: Any, cls: type[GraphKernel], settings: list[dict[str, Any]], backend: str
+) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
+    kernels = [cls(**setting) for setting in settings]
+    if backend == "grakel" and backend in cls.backends:
+        matrices = (kernel._grakel(graphs) for kernel in kernels)
+    else:
+        matrices = cls._sweep(graphs, kernels)
+    for setting, kernel in zip(settings, kernels, strict=True):
+        # No name holds the matrix here, so the caller alone decides how long it lives.
+        yield setting, kernel._checked(next(matrices))

@@ -1,0 +1,205 @@
+"""What every graph kernel shares: the scikit-learn interface and the sweep over a grid."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from graphgram.complexity.normalization import normalize
+from graphgram.convert import as_graphs
+from graphgram.errors import InputError
+from graphgram.graphs import Graphs
+from graphgram.kernels import limits
+from graphgram.kernels.counting import Block
+from graphgram.kernels.products import Columns, Triangle, cross_products
+
+BACKENDS = ("native", "grakel")
+MAX_DEPTH = 100
+
+
+class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """A kernel that is the dot product of explicit feature vectors.
+
+    `fit_transform(graphs)` is the Gram matrix, and `transform(others)` has a row for each of the
+    others and a column for each fitted graph. With `normalize`, the vectors have unit length; a
+    graph with no features keeps its zero vector. Graphs come as `Graphs`, or as a list of
+    networkx graphs, RDKit molecules or GraKeL inputs.
+
+    A subclass defines `__init__`, `title` and `_blocks`.
+    """
+
+    title: ClassVar[str]
+    paper_grid: ClassVar[dict[str, list[Any]]] = {}
+    backends: ClassVar[tuple[str, ...]] = ("native",)
+
+    normalize: bool
+    backend: str
+
+    def _blocks(self, graphs: Graphs) -> Iterator[Block]:
+        """The features. With a parameter eta, block h holds those that eta = h adds."""
+        raise NotImplementedError
+
+    def _grakel(self, graphs: Graphs, others: Graphs | None = None) -> np.ndarray:
+        """GraKeL's matrix of `others` (or else `graphs`) against `graphs`, if it has one."""
+        raise NotImplementedError
+
+    @classmethod
+    def _sweep(cls, graphs: Graphs, kernels: Sequence[Self]) -> Iterator[np.ndarray]:
+        """Each kernel's unnormalised matrix. A run of rising eta shares one running sum."""
+        total = Triangle(len(graphs))
+        start = 0
+        while start < len(kernels):
+            stop = start + 1
+            while stop < len(kernels) and kernels[stop]._extends(kernels[stop - 1]):
+                stop += 1
+            blocks, added = kernels[stop - 1]._blocks(graphs), 0
+            for kernel in kernels[start:stop]:
+                wanted = kernel.eta + 1 - added if hasattr(kernel, "eta") else None
+                for block in islice(blocks, wanted):
+                    Columns(block).add_to(total)
+                    added += 1
+                yield total.square()
+            start = stop
+            if start < len(kernels):
+                total.clear()
+
+    def _extends(self, other: Self) -> bool:
+        """Whether this kernel is the other with an eta at least as large."""
+        mine, theirs = self.get_params(), other.get_params()
+        return "eta" in mine and mine.pop("eta") >= theirs.pop("eta") and mine == theirs
+
+    def _check(self) -> None:
+        for name, value in self.get_params().items():
+            if problem := _problem(name, value):
+                raise InputError(f"{self.title} kernel: {name} must be {problem}, not {value!r}")
+        if self.backend not in self.backends:
+            raise InputError(
+                f"GraKeL has no equal of the {self.title} kernel: set `backend` to native"
+            )
+
+    def hashed_features(self, X: Any) -> tuple[sparse.csr_matrix, np.ndarray]:
+        """The feature vectors, and the sorted 64-bit key of each column. Needs no fit.
+
+        A feature has the same key whatever graphs come with it.
+        """
+        self._check()
+        graphs = as_graphs(X)
+        blocks, count = [], 0
+        for block in self._blocks(graphs):
+            blocks.append(block)
+            count += len(block.keys)
+            if count > limits.MAX_FEATURES:
+                raise limits.too_many_features(self.title)
+        keys, columns = np.unique(np.concatenate([b.keys for b in blocks]), return_inverse=True)
+        rows = np.concatenate([b.rows for b in blocks])
+        values = np.concatenate([b.values for b in blocks])
+        with np.errstate(over="ignore"):
+            squares = self._finite(np.bincount(rows, values**2, len(graphs)))
+        if self.normalize:
+            values /= np.sqrt(squares)[rows]
+        return sparse.csr_matrix((values, (rows, columns)), (len(graphs), len(keys))), keys
+
+    def features(self, X: Any) -> sparse.csr_matrix:
+        """The feature vectors, a row a graph.
+
+        After `fit`, the columns are the features of the fitted graphs, so that a linear model can
+        be applied to new graphs. Before, they are the features of these graphs.
+        """
+        matrix, keys = self.hashed_features(X)
+        if not hasattr(self, "graphs_"):
+            return matrix
+        return _align(matrix, keys, self._fitted_features()[1])
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Keep the graphs that `transform` compares with."""
+        self._check()
+        graphs = as_graphs(X)
+        if not len(graphs):
+            raise InputError(f"{self.title} kernel: there are no graphs to fit")
+        self.graphs_ = graphs
+        self._memo: dict[str, tuple[sparse.csr_matrix, np.ndarray]] = {}
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
+        """Fit, and return the Gram matrix of the graphs."""
+        matrix = self.fit(X)._gram(self.graphs_)
+        return normalize(matrix, copy=False) if self.normalize else matrix
+
+    def transform(self, X: Any) -> np.ndarray:
+        """The kernel between these graphs (rows) and the fitted ones (columns)."""
+        check_is_fitted(self)
+        self._check()
+        graphs = as_graphs(X)
+        if self.backend == "native":
+            return cross_products(self.features(graphs), self._fitted_features()[0])
+        matrix = self._grakel(self.graphs_, graphs)
+        if self.normalize:
+            matrix *= np.outer(self._inverse_lengths(graphs), self._inverse_lengths(self.graphs_))
+        return matrix
+
+    def _gram(self, graphs: Graphs) -> np.ndarray:
+        if self.backend == "grakel":
+            return self._grakel(graphs)
+        return self._checked(next(self._sweep(graphs, [self])))
+
+    def _checked(self, matrix: np.ndarray) -> np.ndarray:
+        self._finite(matrix.diagonal())
+        return matrix
+
+    def _finite(self, squares: np.ndarray) -> np.ndarray:
+        """The squared lengths of the feature vectors. If they are finite, every product is."""
+        if not np.isfinite(squares).all():
+            smaller = "eta or omega" if hasattr(self, "omega") else "eta"
+            raise InputError(
+                f"{self!r}: the features of graph number {np.isfinite(squares).argmin() + 1} "
+                f"overflow 64-bit floating point. Use a smaller {smaller}."
+            )
+        return squares
+
+    def _inverse_lengths(self, graphs: Graphs) -> np.ndarray:
+        squares = sum(np.bincount(b.rows, b.values**2, len(graphs)) for b in self._blocks(graphs))
+        return np.divide(1.0, np.sqrt(squares), out=np.zeros(len(graphs)), where=squares > 0)
+
+    def _fitted_features(self) -> tuple[sparse.csr_matrix, np.ndarray]:
+        """Computed on first use, as `fit_transform` alone never needs them."""
+        parameters = repr(self.get_params())
+        if parameters not in self._memo:
+            self._memo = {parameters: self.hashed_features(self.graphs_)}
+        return self._memo[parameters]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        return tags
+
+
+def _problem(name: str, value: Any) -> str | None:
+    """What a parameter must be, if it is not that."""
+    number = not isinstance(value, bool)
+    if name in ("eta", "d"):
+        if not (number and isinstance(value, Integral) and 0 <= int(value) <= MAX_DEPTH):
+            return f"a whole number from 0 to {MAX_DEPTH}"
+    elif name == "omega":
+        if not (number and isinstance(value, Real) and 0 < float(value) < math.inf):
+            return "a positive number"
+    elif name == "backend":
+        if value not in BACKENDS:
+            return " or ".join(BACKENDS)
+    elif name in ("normalize", "edge_labels") and not isinstance(value, bool | np.bool_):
+        return "True or False"
+    return None
+
+
+def _align(matrix: sparse.csr_matrix, keys: np.ndarray, wanted: np.ndarray) -> sparse.csr_matrix:
+    """The matrix with the columns `wanted` in place of `keys`."""
+    _, mine, theirs = np.intersect1d(keys, wanted, assume_unique=True, return_indices=True)
+    kept = matrix[:, mine]
+    return sparse.csr_matrix(
+        (kept.data, theirs[kept.indices], kept.indptr), (matrix.shape[0], len(wanted))
+    )
