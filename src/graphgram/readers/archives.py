@@ -201,10 +201,10 @@ def members(path: PathLike) -> list[Member]:
         else:
             with path.open("rb") as stream:
                 zipped = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
-            if zipped or path.suffix.lower() == ".zip":
-                found = _zip_members(path)
-            elif _is_tar(path):
+            if not zipped and _is_tar(path):
                 found = _tar_members(path)
+            elif zipped or path.suffix.lower() == ".zip":
+                found = _zip_members(path)
             else:
                 return [plain_member(path)]
     return sorted((one for one in found if not _is_clutter(one.name)), key=lambda one: one.name)

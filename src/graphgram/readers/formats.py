@@ -5,13 +5,12 @@ from pathlib import Path
 
 from graphgram.errors import InputError
 from graphgram.files import PathLike
-from graphgram.readers import archives, gspan, tu
+from graphgram.readers import archives, gspan, tabular, tu
 from graphgram.readers.archives import Member
 from graphgram.readers.records import Source
 
 _GSPAN = (".gspan", ".gsp")
 _SDF = (".sdf", ".sd", ".mol")
-_TABLES = (".csv", ".tsv", ".xlsx", ".smi", ".smiles", ".txt")
 
 
 def _target_beside(path: Path, member: Member, found: list[Member]) -> Member | None:
@@ -30,7 +29,7 @@ def open_source(path: PathLike, smiles: str | None = None, id_column: str | None
         found = [one for one in found if one.name.startswith(f"{named[0]}_")]
     if parts := tu.find_parts(str(path), found):
         return tu.open_tu(str(path), parts)
-    member = archives.only_member(path, _GSPAN + _SDF + _TABLES)
+    member = archives.only_member(path, _GSPAN + _SDF + tabular.SUFFIXES)
     head = member.text(1 << 16)
     if not head.strip():
         raise InputError(f"{member.where}: the file is empty")
