@@ -1,0 +1,21 @@
+"""Evaluate part of a kernel's grid on one data set."""
+
+from typing import TYPE_CHECKING
+
+from graphgram.selection.grid import evaluate_grid
+
+from graphgram.datasets.store import load_graphs
+from graphgram.pipeline.jobs import job, make_protocol
+from graphgram.pipeline.provenance import read_json
+from graphgram.pipeline.results import write_result
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake.log[0]):
+    settings = snakemake.params.settings
+    graphs, y = load_graphs(snakemake.input.graphs)
+    inputs = read_json(snakemake.input.summary)["inputs"]
+    protocol = make_protocol(settings["protocol"])
+    table = evaluate_grid(graphs, y, settings["kernel"], settings["points"], protocol)
+    write_result(table, snakemake.output.table, settings, inputs, snakemake.params.code)

@@ -1,0 +1,179 @@
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+if find_spec("graphgram") is None:
+    # A checkout with Snakemake alone: conda supplies the jobs' packages, and jobs inherit this path.
+    sys.path.append(str(Path(str(workflow.current_basedir)).parents[1] / "src"))
+
+from graphgram.datasets import registry
+from graphgram.errors import InputError
+from graphgram.layout import workflow_root
+from graphgram.pipeline import digest, sizes
+from graphgram.pipeline.provenance import read_json
+from graphgram.pipeline.settings import grid_points, protocol_of, resolve
+
+try:
+    config.update(resolve(config))
+except InputError as error:
+    sys.exit(f"error: {error}")
+
+ROOT = workflow_root()
+CONDA_ENV = str(ROOT / "envs" / "graphgram.yaml")
+FROM_RECORD = config["from_record"]
+RECORD = ROOT / "resources" / "recorded"
+DATASETS = config["datasets"]
+KERNELS = config["kernels"]
+TIMED = [name for name in DATASETS if name in config["timing"]["datasets"]]
+
+
+wildcard_constraints:
+    dataset=r"[A-Za-z0-9][A-Za-z0-9_.-]*",
+    kernel=r"[a-z0-9_]+",
+
+
+# What makes a job run again
+
+
+def code_digest(*modules):
+    """A param that changes with the code of these modules or scripts, and of all they import."""
+    return lambda wildcards: digest.code_digest(*modules)
+
+
+def kernel_digest(script, kernel=None):
+    """As `code_digest`, but blind to the kernels that the job does not use."""
+
+    def param(wildcards):
+        others = set(config["grids"]) - {kernel or wildcards.kernel}
+        return digest.code_digest(script, unless_needed=[f"kernels.{k}" for k in others])
+
+    return param
+
+
+# Memory and run time
+
+
+def growing(amount):
+    """A resource that doubles on each retry: a number, or a function of the wildcards."""
+
+    def resource(wildcards, attempt):
+        return sizes.on_attempt(amount(wildcards) if callable(amount) else amount, attempt)
+
+    return resource
+
+
+def size_of(dataset):
+    """The data set's counts. Until one outside the registry has been read, they are a guess."""
+    entry = None if dataset in config["own_datasets"] else registry.lookup(dataset)
+    if entry and entry.n:
+        return sizes.Size(entry.n, entry.nodes)
+    try:
+        summary = read_json(f"results/datasets/{dataset}.json")
+    except InputError:
+        return sizes.UNKNOWN
+    return sizes.Size(summary["graphs"], summary["nodes"])
+
+
+def matrix_memory(wildcards):
+    return sizes.memory_mb(size_of(wildcards.dataset))
+
+
+def matrix_minutes(count):
+    """Run time for `count(wildcards)` matrices with all of their fits."""
+    return lambda wildcards: sizes.minutes(size_of(wildcards.dataset), count(wildcards))
+
+
+# Where files are
+
+
+def downloads(dataset):
+    return [f"resources/downloads/{name}" for name in registry.lookup(dataset).files]
+
+
+def dataset_files(wildcards):
+    own = config["own_datasets"].get(wildcards.dataset)
+    if own is None:
+        return downloads(wildcards.dataset)
+    path = Path(own["path"]).expanduser()
+    return sorted(str(p) for p in path.rglob("*") if p.is_file()) if path.is_dir() else str(path)
+
+
+def dataset_source(wildcards):
+    own = config["own_datasets"].get(wildcards.dataset)
+    if own is not None:
+        return {"own": dict(sorted(own.items()))}
+    return {"drop_label": registry.lookup(wildcards.dataset).drop_label}
+
+
+def result(name):
+    """The table results/`name`.tsv, or its recorded copy if the settings ask for the record."""
+    if FROM_RECORD:
+        return str(RECORD / f"{name.removeprefix('selection/')}.tsv.gz")
+    return f"results/{name}.tsv"
+
+
+def selection_results(name, datasets=DATASETS):
+    return [result(f"selection/{dataset}/{name}") for dataset in datasets]
+
+
+# How the work is divided
+
+
+def grid_parts(wildcards):
+    """A job for each kernel and η, or for each kernel where starting a job would cost the most."""
+    name = wildcards.dataset
+    n = None if name in config["own_datasets"] else registry.lookup(name).n
+    parts = []
+    for kernel in KERNELS:
+        etas = sorted(config["grids"][kernel].get("eta", []))
+        whole = not etas or (n is not None and n <= sizes.SMALL)
+        parts += [f"{kernel}.all"] if whole else [f"{kernel}.eta{eta}" for eta in etas]
+    return [f"results/selection/{name}/grid/{part}.tsv" for part in parts]
+
+
+def points_of(wildcards):
+    part = wildcards.get("part", "all")
+    eta = None if part == "all" else int(part.removeprefix("eta"))
+    return grid_points(config, wildcards.kernel, eta)
+
+
+def fit_settings(wildcards):
+    protocol = protocol_of(config, wildcards.kernel, wildcards.get("solver"))
+    return {"kernel": wildcards.kernel, "points": points_of(wildcards), "protocol": protocol}
+
+
+def preselection_settings(wildcards):
+    shortlist = {"loss": config["loss"], "max_epsilon": config["timing"]["max_epsilon"]}
+    return fit_settings(wildcards) | shortlist
+
+
+def timed_parts(wildcards):
+    runs = [(kernel, config["svm"]["solver"]) for kernel in KERNELS]
+    if wildcards.dataset in TIMED:
+        runs += [(kernel, "svc") for kernel in KERNELS if kernel in config["timing"]["svc_kernels"]]
+    folder = f"results/selection/{wildcards.dataset}/{wildcards.table}"
+    return [f"{folder}/{kernel}.{solver}.tsv" for kernel, solver in dict.fromkeys(runs)]
+
+
+def parts_of(wildcards):
+    return grid_parts(wildcards) if wildcards.table == "grid" else timed_parts(wildcards)
+
+
+def part_records(wildcards):
+    return [part.removesuffix(".tsv") + ".json" for part in parts_of(wildcards)]
+
+
+def curve_settings(wildcards):
+    """Figure 2 shows WL at the largest η."""
+    point = grid_points(config, "wl")[-1]
+    return {"kernel": "wl", "points": [point], "normalization": config["normalization"]}
+
+
+def check_settings(wildcards):
+    points = {kernel: grid_points(config, kernel) for kernel in config["backends"]}
+    return {"points": points, "seed": config["seed"]}
+
+
+def timed_matrices(wildcards):
+    """Timed runs share no work between numbers of folds, and SVC is far slower."""
+    return len(points_of(wildcards)) * (50 if wildcards.solver == "svc" else 2)
