@@ -1,8 +1,8 @@
 """Put Gram matrices on one scale, so that their complexities can be compared."""
 
 import numpy as np
-from scipy.linalg import eigvalsh
 
+from graphgram.complexity.spectrum import as_square, full_spectrum
 from graphgram.errors import InputError
 from graphgram.jit import jit
 
@@ -17,17 +17,15 @@ def normalize(K: np.ndarray, method: str = "cosine", copy: bool = True) -> np.nd
     """
     if method not in METHODS:
         raise InputError(f"normalization must be one of {', '.join(METHODS)}, not {method!r}")
-    K = np.array(K, dtype=np.float64, order="C", copy=True if copy else None)
-    if K.ndim != 2 or K.shape[0] != K.shape[1]:
-        raise InputError(f"a Gram matrix must be square, and this one has the shape {K.shape}")
+    K = as_square(K)
+    if copy or not K.flags.writeable:
+        K = K.copy()
     diagonal = K.diagonal()
-    if not (np.isfinite(diagonal) & (diagonal >= 0)).all():
-        raise InputError("a Gram matrix must have a finite diagonal with no negative entry")
     if method == "cosine":
         _scale(K, np.divide(1.0, np.sqrt(diagonal), out=np.zeros(len(K)), where=diagonal > 0))
     elif method == "spectral" and diagonal.any():
-        values = eigvalsh(K)
-        spread = values[-1] - 2 * max(values[0], 0.0) / len(K)
+        values = full_spectrum(K).values
+        spread = values[-1] - 2 * values[0] / len(K)
         if spread <= 0:
             raise InputError("spectral normalization needs at least three examples")
         K /= spread
