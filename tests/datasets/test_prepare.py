@@ -31,7 +31,7 @@ def test_every_registered_file_passes_its_checksums(data_dir, tmp_path, monkeypa
     monkeypatch.setattr(
         download, "lookup_file", lambda name: replace(registry.lookup_file(name), urls=[])
     )
-    for name in {file for name in registry.names() for file in registry.lookup(name).files}:
+    for name in {file for one in registry.names() for file in registry.lookup(one).files}:
         entry = registry.lookup_file(name)
         assert entry.urls and (entry.sha256 or entry.members)
         assert download.fetch(name, tmp_path / name, data_dir) == str(data_dir / name)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ MAX_CLASSES = 50
 
 _MISSING = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "?", "-", "–", "—", "\\n"}
 _CLASS_NAMES = {"class", "label", "target", "y", "activity", "active", "outcome", "category"}
+_ID_NAMES = ("id", "identifier", "name", "title", "compound", "molecule", "cid", "cas", "casrn")
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
 
 
@@ -83,15 +84,32 @@ def why_not_classes(labels: Sequence[str]) -> str:
     return ""
 
 
-def _looks_like_classes(labels: Sequence[str]) -> bool:
+def looks_like_classes(labels: Sequence[str]) -> bool:
     filled = list(filter(None, labels))
     repeats = 2 <= len(set(filled)) <= max(2, len(filled) / 2)
     return repeats and len(filled) >= len(labels) / 2 and not why_not_classes(labels)
 
 
-def _has_class_name(name: str) -> bool:
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
-    return any(word.lower() in _CLASS_NAMES for word in words)
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
+
+
+def has_class_name(name: str) -> bool:
+    return not _CLASS_NAMES.isdisjoint(_words(name))
+
+
+def id_name(names: Iterable[str], wanted: str | None = None) -> str | None:
+    """The column named `wanted`, or else the one whose name best says that it identifies."""
+    names = sorted(names)
+    if wanted is not None:
+        return next((name for name in names if key(name) == key(wanted)), None)
+    names = [name for name in names if not has_class_name(name)]
+    for word in _ID_NAMES:
+        whole = [name for name in names if key(name) == word]
+        ending = [name for name in names if _words(name)[-1:] == [word]]
+        if whole or ending:
+            return (whole or ending)[0]
+    return None
 
 
 def choose_column(where: str, columns: Mapping[str, Sequence[str]], wanted: str | None) -> str:
@@ -104,8 +122,8 @@ def choose_column(where: str, columns: Mapping[str, Sequence[str]], wanted: str 
         if not found:
             raise InputError(f"{where}: no column of classes is named {wanted!r}. It has {listed}.")
     else:
-        plausible = [name for name in columns if _looks_like_classes(tidy(columns[name]))]
-        named = list(filter(_has_class_name, columns))
+        plausible = [name for name in columns if looks_like_classes(tidy(columns[name]))]
+        named = list(filter(has_class_name, columns))
         found = [name for name in named if name in plausible] or named or plausible or list(columns)
     if len(found) > 1:
         raise InputError(

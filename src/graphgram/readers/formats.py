@@ -8,6 +8,8 @@ from graphgram.files import PathLike
 from graphgram.readers import archives, gspan, tabular, tu
 from graphgram.readers.archives import Member
 from graphgram.readers.records import Source
+from graphgram.readers.sdf import open_sdf
+from graphgram.readers.smiles import open_smiles
 
 _GSPAN = (".gspan", ".gsp")
 _SDF = (".sdf", ".sd", ".mol")
@@ -35,9 +37,6 @@ def open_source(path: PathLike, smiles: str | None = None, id_column: str | None
         raise InputError(f"{member.where}: the file is empty")
     if member.suffix in _GSPAN or re.search(r"^t\b.*\n\s*v\s", head, re.MULTILINE):
         return gspan.open_gspan(member, _target_beside(path, member, found))
-
-    from graphgram.readers import molecules  # RDKit is optional, and slow to load.
-
     if member.suffix in _SDF or re.search(r"^M  END", head, re.MULTILINE):
-        return molecules.open_sdf(member, id_column)
-    return molecules.open_smiles(member, smiles, id_column)
+        return open_sdf(member, id_column)
+    return open_smiles(member, smiles, id_column)
