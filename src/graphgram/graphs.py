@@ -7,17 +7,37 @@ from typing import Any
 
 import numpy as np
 
+from graphgram.errors import InputError
+
 
 def label_code(label: object) -> int:
     """A label's 64-bit code. It depends on the label's text alone, so files agree on it."""
     return int.from_bytes(blake2b(str(label).encode(), digest_size=8).digest(), "little")
 
 
-def _encode(labels: Any, names: dict[int, str]) -> np.ndarray:
-    distinct, inverse = np.unique(np.asarray(labels), return_inverse=True)
+def _encode(labels: Any, names: dict[int, str], count: int, what: str) -> np.ndarray:
+    labels = np.asarray(labels)
+    if labels.shape != (count,):
+        raise InputError(f"{count} {what}s need one label each, not an array of {labels.shape}")
+    if labels.dtype == object:
+        labels = labels.astype(str)
+    distinct, inverse = np.unique(labels, return_inverse=True)
     codes = [label_code(label) for label in distinct]
     names.update(zip(codes, map(str, distinct), strict=True))
     return np.array(codes, dtype=np.uint64)[inverse]
+
+
+def _check_edges(node_ptr: np.ndarray, pairs: np.ndarray) -> None:
+    """Compiled code trusts these numbers, so a wrong one must not get past here."""
+    if (np.diff(node_ptr) < 0).any():
+        raise InputError("a graph cannot have a negative number of nodes")
+    owners = np.searchsorted(node_ptr, pairs, side="right")
+    for wrong, cause in (
+        (((pairs < 0) | (pairs >= node_ptr[-1])).any(axis=1), "names a node that does not exist"),
+        (owners[:, 0] != owners[:, 1], "joins two graphs"),
+    ):
+        if wrong.any():
+            raise InputError(f"the edge {tuple(pairs[wrong.argmax()].tolist())} {cause}")
 
 
 def _ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -60,10 +80,14 @@ class Graphs:
         node_ptr = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64)
         n_nodes = int(node_ptr[-1])
         pairs = np.asarray(edges, dtype=np.int64).reshape(-1, 2)
+        _check_edges(node_ptr, pairs)
+        texts = list(map(str, range(1, len(node_ptr)) if ids is None else ids))
+        if len(texts) != len(node_ptr) - 1:
+            raise InputError(f"{len(node_ptr) - 1} graphs need one id each, not {len(texts)}")
         names: dict[int, str] = {}
         codes = np.zeros(len(pairs), np.uint64)
         if edge_labels is not None:
-            codes = _encode(edge_labels, names)
+            codes = _encode(edge_labels, names, len(pairs), "edge")
         sources, targets = pairs.ravel(), pairs[:, ::-1].ravel()
         kept = np.flatnonzero(sources != targets)
         kept = kept[np.unique(sources[kept] * n_nodes + targets[kept], return_index=True)[1]]
@@ -72,9 +96,27 @@ class Graphs:
             node_ptr,
             np.concatenate([[0], np.cumsum(degrees)]).astype(np.int64),
             targets[kept],
-            _encode(degrees if node_labels is None else node_labels, names),
+            _encode(degrees if node_labels is None else node_labels, names, n_nodes, "node"),
             codes[kept // 2],
-            np.array(list(map(str, range(1, len(node_ptr)) if ids is None else ids)), dtype=object),
+            np.array(texts, dtype=object),
+            names,
+        )
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Graphs"]) -> "Graphs":
+        """The graphs of all parts, in order."""
+        parts = [cls.from_edges([], []), *parts]
+        shifts = np.cumsum([0] + [part.node_ptr[-1] for part in parts[:-1]])
+        names: dict[int, str] = {}
+        for distinct in {id(part.label_names): part.label_names for part in parts}.values():
+            names |= distinct
+        return cls(
+            np.cumsum(np.concatenate([[0], *(part.sizes for part in parts)])),
+            np.cumsum(np.concatenate([[0], *(np.diff(part.edge_ptr) for part in parts)])),
+            np.concatenate([p.neighbours + shift for p, shift in zip(parts, shifts, strict=True)]),
+            np.concatenate([part.node_labels for part in parts]),
+            np.concatenate([part.edge_labels for part in parts]),
+            np.concatenate([part.ids for part in parts]),
             names,
         )
 
@@ -93,6 +135,10 @@ class Graphs:
 
     def __iter__(self) -> Iterator["Graphs"]:
         return (self[g] for g in range(len(self)))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        """One graph an element. Without this, NumPy would index single graphs for ever."""
+        return np.fromiter(self, dtype=object, count=len(self))
 
     def __getitem__(self, key: Any) -> "Graphs":
         chosen = np.atleast_1d(np.arange(len(self))[key])

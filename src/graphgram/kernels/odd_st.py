@@ -46,9 +46,19 @@ class OddSt(GraphKernel):
 
     def _blocks(self, graphs: Graphs) -> Iterator[Block]:
         trees, sizes = self._trees(graphs, self.eta)
+        if self.normalize and self.omega > 1:
+            # Scaling a vector changes nothing here, and keeps the weights from overflowing.
+            rows, largest = trees.rows, np.zeros(len(graphs))
+            np.maximum.at(largest, rows, sizes)
+            sizes -= largest[rows]
         with np.errstate(over="ignore"):
             weighted = trees.values * float(self.omega) ** (sizes / 2)
         yield trees._replace(values=weighted)
+
+    def _gram(self, graphs: Graphs) -> np.ndarray:
+        if self.normalize and self.omega > 1:
+            return next(super()._sweep(graphs, [self]))
+        return super()._gram(graphs)
 
     @classmethod
     def _trees(cls, graphs: Graphs, eta: int) -> tuple[Block, np.ndarray]:

@@ -14,7 +14,7 @@ from graphgram.kernels.counting import Block
 from graphgram.kernels.hashing import chain, number
 
 COMMON = 0.15  # BLAS is the faster for a feature in more than this share of the graphs
-MAX_DENSE = 1 << 25  # entries in the dense part
+MAX_DENSE = 1 << 25  # entries in the dense part, unless the matrix is far larger
 PANEL = 256
 TILE = 32
 
@@ -57,7 +57,8 @@ class Columns:
         self._column, leaders = number(signatures)
         heights = graphs_with[leaders].astype(np.int64)
         common = np.flatnonzero(heights > COMMON * n)
-        self._common = common[np.argsort(-heights[common], kind="stable")[: MAX_DENSE // max(n, 1)]]
+        most = max(MAX_DENSE // max(n, 1), n // 4)
+        self._common = common[np.argsort(-heights[common], kind="stable")[:most]]
         heights[self._common] = 0
         # A leader's column in the sparse part, or ~column in the dense part.
         place = np.arange(len(leaders))
