@@ -1,8 +1,11 @@
-"""Choose kernels between graphs, and learn kernels between vertices. See docs/workflow.md."""
+# Choose kernels between graphs, and learn kernels between vertices. See docs/workflow.md.
 
 from snakemake.utils import min_version
 
 min_version("9.27")
+
+
+report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
@@ -14,19 +17,18 @@ if (ROOT / "workflow/rules/transduction.smk").exists():
 
     include: "workflow/rules/transduction.smk"
 
+else:
+    TRANSDUCTION_TABLES = TRANSDUCTION_FIGURES = TRANSDUCTION_RESULTS = TRANSDUCTION_DOWNLOADS = []
 
-localrules:
-    all,
-    preselection,
+
+include: "workflow/rules/reporting.smk"
+include: "workflow/rules/verify.smk"
+include: "workflow/rules/targets.smk"
 
 
 rule all:
+    """Both papers' tables and figures, and one page with all of them."""
     default_target: True
     input:
-        selection_results("grid"),
-
-
-rule preselection:
-    """Score every configuration and cross-validate only the shortlist, with no baseline."""
-    input:
-        selection_results("preselection"),
+        "results/index.html",
+    localrule: True

@@ -43,3 +43,7 @@ timing:
   datasets: [MUTAG]
   max_epsilon: 0.5
   svc_kernels: []
+
+verify:
+  matrices: 1
+  seed: 0

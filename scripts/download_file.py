@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from graphgram.datasets.download import fetch
-
 from graphgram.pipeline.jobs import job
 
 if TYPE_CHECKING:

@@ -1,3 +1,4 @@
+import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,13 +9,16 @@ if find_spec("graphgram") is None:
 
 from graphgram.datasets import registry
 from graphgram.errors import InputError
-from graphgram.layout import workflow_root
+from graphgram.layout import PACKAGE, workflow_root
 from graphgram.pipeline import digest, sizes
-from graphgram.pipeline.provenance import read_json
+from graphgram.pipeline.provenance import read_json, sha256
 from graphgram.pipeline.settings import grid_points, protocol_of, resolve
 
+USES_CONDA = "conda" in map(str, workflow.deployment_settings.deployment_method)
+HAS_GRAKEL = USES_CONDA or find_spec("grakel") is not None
+
 try:
-    config.update(resolve(config))
+    config.update(resolve(config, has_grakel=HAS_GRAKEL))
 except InputError as error:
     sys.exit(f"error: {error}")
 
@@ -22,9 +26,7 @@ ROOT = workflow_root()
 CONDA_ENV = str(ROOT / "envs" / "graphgram.yaml")
 FROM_RECORD = config["from_record"]
 RECORD = ROOT / "resources" / "recorded"
-DATASETS = config["datasets"]
 KERNELS = config["kernels"]
-TIMED = [name for name in DATASETS if name in config["timing"]["datasets"]]
 
 
 wildcard_constraints:
@@ -48,6 +50,15 @@ def kernel_digest(script, kernel=None):
         return digest.code_digest(script, unless_needed=[f"kernels.{k}" for k in others])
 
     return param
+
+
+def file_digest(*paths):
+    """A param that changes with the contents of the workflow's own files, and not their dates."""
+    return lambda wildcards: [sha256(path)[:16] for path in paths]
+
+
+def published_digest(*tables):
+    return file_digest(*(ROOT / "resources" / "published" / f"{table}.tsv" for table in tables))
 
 
 # Memory and run time
@@ -105,15 +116,92 @@ def dataset_source(wildcards):
     return {"drop_label": registry.lookup(wildcards.dataset).drop_label}
 
 
+def recorded(name):
+    return RECORD / f"{name.removeprefix('selection/')}.tsv.gz"
+
+
 def result(name):
     """The table results/`name`.tsv, or its recorded copy if the settings ask for the record."""
-    if FROM_RECORD:
-        return str(RECORD / f"{name.removeprefix('selection/')}.tsv.gz")
-    return f"results/{name}.tsv"
+    return str(recorded(name)) if FROM_RECORD else f"results/{name}.tsv"
+
+
+def in_reach(names):
+    """Whether these tables can be had. A run can compute any, but the record may lack some."""
+    return not FROM_RECORD or all(recorded(name).exists() for name in names)
+
+
+def having(*names):
+    """The data sets that have all of these tables."""
+    if "backends" in names and not (HAS_GRAKEL or FROM_RECORD):
+        return []
+    return [
+        dataset
+        for dataset in config["datasets"]
+        if in_reach(f"selection/{dataset}/{name}" for name in ("grid", *names))
+    ]
+
+
+DATASETS = having()
+TIMED = [d for d in having("preselection", "exhaustive") if d in config["timing"]["datasets"]]
+if not DATASETS:
+    sys.exit(f"error: setting `from_record`: {RECORD} holds none of `datasets`")
 
 
 def selection_results(name, datasets=DATASETS):
     return [result(f"selection/{dataset}/{name}") for dataset in datasets]
+
+
+def available(name):
+    return selection_results(name, having(name))
+
+
+def verifications(wildcards):
+    names = [name for name in DATASETS if recorded(f"{name}/grid").exists()]
+    if not names:
+        sys.exit(f"error: nothing to verify: {RECORD} holds none of `datasets`")
+    return [f"results/verify/{name}.tsv" for name in names]
+
+
+# Tables and figures
+
+
+def table_files(stems):
+    return [f"results/tables/{stem}.{kind}" for stem in stems for kind in ("tsv", "md", "tex")]
+
+
+def figure_files(stems):
+    return [f"results/figures/{stem}.{kind}" for stem in stems for kind in ("png", "pdf")]
+
+
+def caption_files(stems):
+    """Each figure's caption. The figures of one kind share one, whatever their data set."""
+    kinds = [re.sub(r"^(figure(?:2|3_4|5_6|7_8))_.*", r"\1", stem) for stem in stems]
+    return {
+        stem: str(ROOT / "workflow" / "report" / f"{kind}.rst") for stem, kind in zip(stems, kinds)
+    }
+
+
+def in_report(path, kind, **options):
+    return report(path, caption=f"../report/{kind}.rst", category="Kernel selection", **options)
+
+
+def reported_tables(stems):
+    triples = {stem: table_files([stem]) for stem in stems}
+    return [
+        [in_report(tsv, stem, subcategory="Tables", labels={"table": stem}), *others]
+        for stem, (tsv, *others) in triples.items()
+    ]
+
+
+def reported_figure(kind, dataset=None):
+    png, pdf = figure_files([f"{kind}_{dataset}" if dataset else kind])
+    labels = {"figure": kind, "data set": dataset or "none"}
+    return [in_report(png, kind, subcategory="Figures", labels=labels), pdf]
+
+
+def shown(*keys):
+    """The settings that a table or figure depends on."""
+    return {key: config[key] for key in ("from_record", *keys)}
 
 
 # How the work is divided

@@ -99,6 +99,12 @@ properties:
       datasets: {type: array, uniqueItems: true, items: *name}
       max_epsilon: *epsilon
       svc_kernels: {type: array, uniqueItems: true, items: {type: string}}
+  verify:
+    type: object
+    additionalProperties: false
+    properties:
+      matrices: {type: integer, minimum: 1}
+      seed: {type: integer, minimum: 0}
   transduction:
     description: Described by transduction.schema.yaml.
     type: object

@@ -85,6 +85,21 @@ def read_result(path: PathLike) -> pd.DataFrame:
     return frame
 
 
+def read_settings(path: PathLike) -> list[dict[str, Any]]:
+    """The settings of each job that went into a table."""
+    return list(read_json(sidecar(path))["settings"])
+
+
+def read_datasets(paths: Iterable[PathLike], kernels: Sequence[str] | None = None) -> pd.DataFrame:
+    """Several data sets' tables as one, each named for its folder in a first column `dataset`."""
+    frames = [read_result(path).assign(dataset=Path(path).parent.name) for path in paths]
+    if not frames:
+        return pd.DataFrame()
+    frame = pd.concat(frames, ignore_index=True)
+    frame.insert(0, "dataset", frame.pop("dataset"))
+    return frame if kernels is None else frame[frame["kernel"].isin(kernels)]
+
+
 def gather(parts: Sequence[PathLike], path: PathLike) -> None:
     """Join tables row-wise, and their provenance with them."""
     frame = pd.concat([read_result(part) for part in parts], ignore_index=True)

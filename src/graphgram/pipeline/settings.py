@@ -6,7 +6,6 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import Any
 
 import jsonschema
@@ -88,8 +87,7 @@ def _paper_grid(kernel: str) -> dict[str, list[Any]]:
     return {name: list(values) for name, values in KERNELS[kernel].paper_grid.items()}
 
 
-def _backend(settings: Settings, kernel: str) -> str:
-    choice, installed = settings["backends"].get(kernel, "native"), find_spec("grakel") is not None
+def _backend(choice: str, kernel: str, installed: bool) -> str:
     if choice == "auto":
         return "grakel" if installed else "native"
     if choice == "grakel" and not installed:
@@ -97,11 +95,11 @@ def _backend(settings: Settings, kernel: str) -> str:
             f"setting `backends.{kernel}` asks for GraKeL, which is not installed (it needs Python "
             f"3.12 or older). Set `backends.{kernel}` to `native`: the matrices are the same."
         )
-    return str(choice)
+    return choice
 
 
-def resolve(given: Mapping[str, Any]) -> Settings:
-    """The defaults of config/config.yaml overlaid with `given`, validated, with no `auto` left."""
+def resolve(given: Mapping[str, Any], *, has_grakel: bool) -> Settings:
+    """The defaults of config/config.yaml overlaid with `given`, and validated."""
     merged = _merge(_load("config/config.yaml"), given)
     if merged.get("loss") == 1:  # YAML reads an unquoted 01 as a number
         merged["loss"] = "01"
@@ -112,8 +110,8 @@ def resolve(given: Mapping[str, Any]) -> Settings:
     for kernel in settings["kernels"]:
         if kernel not in settings["grids"]:
             settings["grids"][kernel] = _paper_grid(kernel)
-        if kernel in settings["backends"]:
-            settings["backends"][kernel] = _backend(settings, kernel)
+        if choice := settings["backends"].get(kernel):
+            settings["backends"][kernel] = _backend(choice, kernel, has_grakel)
     for key, names in (
         ("grids", settings["grids"]),
         ("timing.svc_kernels", settings["timing"]["svc_kernels"]),

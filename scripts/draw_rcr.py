@@ -1,0 +1,23 @@
+"""Draw Figures 3 to 8 for one data set."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphgram.pipeline.jobs import job
+from graphgram.pipeline.results import read_datasets
+from graphgram.reporting.selection_figures import draw_rcr_by_depth, draw_rcr_by_parameter
+from graphgram.reporting.style import save_figure
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake.log[0]):
+    settings, dataset = snakemake.params.settings, snakemake.wildcards.dataset
+    grid = read_datasets([snakemake.input.grid], settings["kernels"])
+    figures = {"figure3_4": draw_rcr_by_depth(grid, dataset)}
+    for name, kernel, parameter in (("figure5_6", "nspdk", "d"), ("figure7_8", "odd_st", "omega")):
+        if kernel in settings["kernels"]:
+            figures[name] = draw_rcr_by_parameter(grid, dataset, kernel, parameter)
+    folder = Path(snakemake.output[0]).parent
+    for name, figure in figures.items():
+        save_figure(figure, folder / f"{name}_{dataset}", recorded=settings["from_record"])

@@ -1,0 +1,21 @@
+"""Write Tables I and II, the controls and the bounds."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphgram.pipeline.jobs import job
+from graphgram.pipeline.results import read_datasets
+from graphgram.reporting.selection_tables import write_grid_tables
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake.log[0]):
+    settings = snakemake.params.settings
+    write_grid_tables(
+        read_datasets(snakemake.input, settings["kernels"]),
+        Path(snakemake.output[0]).parent,
+        settings["loss"],
+        settings["epsilons"],
+        settings["from_record"],
+    )

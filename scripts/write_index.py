@@ -1,0 +1,21 @@
+"""Write the page with every table and figure."""
+
+from typing import TYPE_CHECKING
+
+from graphgram.pipeline.jobs import job
+from graphgram.pipeline.provenance import read_json
+from graphgram.pipeline.results import read_datasets
+from graphgram.reporting.index import write_index
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake.log[0]):
+    write_index(
+        snakemake.output.page,
+        tables=[path for path in snakemake.input.tables if path.endswith(".md")],
+        figures=[path for path in snakemake.input.figures if path.endswith(".png")],
+        captions=snakemake.params.captions,
+        backends=read_datasets(snakemake.input.backends),
+        provenance=read_json(snakemake.input.provenance),
+    )

@@ -1,0 +1,186 @@
+GRID_TABLES = ["table1", "table2", "controls", "bounds"]
+TIMING_TABLES = ["table3", "table4"]
+SELECTION_TABLES = ["table1", "table2", *TIMING_TABLES, "controls", "bounds"]
+RCR_FIGURES = [
+    "figure3_4",
+    *(["figure5_6"] if "nspdk" in KERNELS else []),
+    *(["figure7_8"] if "odd_st" in KERNELS else []),
+]
+SELECTION_FIGURES = [
+    "figure1",
+    *(f"figure2_{dataset}" for dataset in having("lrc")),
+    *(f"{figure}_{dataset}" for figure in RCR_FIGURES for dataset in DATASETS),
+]
+TRANSDUCTION_SHOWN = in_reach(f"transduction/{name}" for name in TRANSDUCTION_RESULTS)
+TABLES = SELECTION_TABLES + (TRANSDUCTION_TABLES if TRANSDUCTION_SHOWN else [])
+FIGURES = SELECTION_FIGURES + (TRANSDUCTION_FIGURES if TRANSDUCTION_SHOWN else [])
+CAPTIONS = caption_files(FIGURES)
+SOURCES = [
+    *selection_results("grid"),
+    *available("lrc"),
+    *available("backends"),
+    *selection_results("preselection", TIMED),
+    *selection_results("exhaustive", TIMED),
+    *(result(f"transduction/{name}") for name in TRANSDUCTION_RESULTS if TRANSDUCTION_SHOWN),
+]
+
+
+localrules:
+    write_grid_tables,
+    write_timing_tables,
+    draw_features,
+    draw_lrc,
+    draw_rcr,
+    record_provenance,
+    write_index,
+
+
+rule write_grid_tables:
+    """Tables I and II, the controls and the bounds."""
+    input:
+        grids=selection_results("grid"),
+    output:
+        reported_tables(GRID_TABLES),
+    log:
+        "results/logs/write_grid_tables.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        settings=shown("kernels", "loss", "epsilons"),
+        published=published_digest("table1", "table2"),
+        code=code_digest("write_grid_tables.py"),
+    script:
+        "../../scripts/write_grid_tables.py"
+
+
+rule write_timing_tables:
+    """Tables III and IV."""
+    input:
+        preselection=selection_results("preselection", TIMED),
+        exhaustive=selection_results("exhaustive", TIMED),
+    output:
+        reported_tables(TIMING_TABLES),
+    log:
+        "results/logs/write_timing_tables.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        settings=shown("kernels", "epsilons"),
+        published=published_digest(*TIMING_TABLES),
+        code=code_digest("write_timing_tables.py"),
+    script:
+        "../../scripts/write_timing_tables.py"
+
+
+rule draw_features:
+    """Figure 1."""
+    output:
+        reported_figure("figure1"),
+    log:
+        "results/logs/draw_features.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(800),
+        runtime=growing(5),
+    params:
+        code=code_digest("draw_features.py"),
+    script:
+        "../../scripts/draw_features.py"
+
+
+rule draw_lrc:
+    """Figure 2, for one data set."""
+    input:
+        curve=result("selection/{dataset}/lrc"),
+    output:
+        reported_figure("figure2", "{dataset}"),
+    log:
+        "results/logs/draw_lrc/{dataset}.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        settings=shown(),
+        code=code_digest("draw_lrc.py"),
+    script:
+        "../../scripts/draw_lrc.py"
+
+
+rule draw_rcr:
+    """Figures 3 to 8, for one data set."""
+    input:
+        grid=result("selection/{dataset}/grid"),
+    output:
+        [reported_figure(figure, "{dataset}") for figure in RCR_FIGURES],
+    log:
+        "results/logs/draw_rcr/{dataset}.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        settings=shown("kernels"),
+        code=code_digest("draw_rcr.py"),
+    script:
+        "../../scripts/draw_rcr.py"
+
+
+rule record_provenance:
+    """The run's settings, input checksums, seeds, software and hardware."""
+    input:
+        tables=SOURCES,
+    output:
+        provenance="results/provenance.json",
+    log:
+        "results/logs/record_provenance.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(5),
+    params:
+        settings=config,
+        code=code_digest("record_provenance.py", "pipeline.summary"),
+    script:
+        "../../scripts/record_provenance.py"
+
+
+rule write_index:
+    """One self-contained page with every table and figure."""
+    input:
+        tables=table_files(TABLES),
+        figures=figure_files(FIGURES),
+        backends=available("backends"),
+        provenance="results/provenance.json",
+    output:
+        page="results/index.html",
+    log:
+        "results/logs/write_index.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        code=code_digest("write_index.py"),
+        captions=CAPTIONS,
+        texts=file_digest(PACKAGE / "reporting" / "page.html.jinja", *CAPTIONS.values()),
+    script:
+        "../../scripts/write_index.py"
