@@ -1,5 +1,6 @@
 """Turn other libraries' graphs into `Graphs`."""
 
+import copy
 import os
 import sys
 import warnings
@@ -43,7 +44,8 @@ def as_graphs(X: Any) -> Graphs:
         raise InputError(f"expected {_EXPECTED}, not one {type(X).__name__}")
     parts = []
     for ours, run in groupby(enumerate(X, 1), lambda item: isinstance(item[1], Graphs)):
-        parts += [item for _, item in run] if ours else [_assemble(dict(run))]
+        items = dict(run)
+        parts += list(items.values()) if ours else [_assemble(items)]
     return parts[0] if len(parts) == 1 else Graphs.concatenate(parts)
 
 
@@ -72,13 +74,13 @@ def _assemble(items: dict[int, Any]) -> Graphs:
     for graph in graphs.values():
         edges += [(u + offset, v + offset) for u, v in graph.edges]
         node_labels += graph.node_labels or []
-        edge_labels += graph.edge_labels or [None] * len(graph.edges)
+        edge_labels += graph.edge_labels or [""] * len(graph.edges)
         offset += graph.size
     return Graphs.from_edges(
         [graph.size for graph in graphs.values()],
         edges,
         None if bare else node_labels,
-        edge_labels if any(label is not None for label in edge_labels) else None,
+        edge_labels if any(edge_labels) else None,
         map(str, graphs),
     )
 
@@ -92,7 +94,7 @@ def _convert(item: Any) -> _Plain:
         symbols, bonds, types = describe(item)
         return _Plain(len(symbols), bonds, symbols, types)
     if _is(item, "grakel", "Graph"):
-        # Asking for one format makes GraKeL convert the labels to it too.
+        item = copy.deepcopy(item)  # GraKeL converts the graph and its labels in place
         item.desired_format("dictionary")
         nodes, edges = _structure(item.get_edge_dictionary())
         labels = item.node_labels, item.edge_labels

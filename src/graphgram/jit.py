@@ -34,7 +34,7 @@ def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     if function is None:
         return lambda later: jit(later, **options)
     compiled: Any = numba.njit(nogil=True, **options)(function)
-    if is_jitted(compiled):  # it is not under NUMBA_DISABLE_JIT
+    if compiled is not function:  # they are the same under NUMBA_DISABLE_JIT
         with suppress(OSError):  # a function with no source file is not cached
             compiled._cache = _Cache(function)
     return compiled
@@ -97,7 +97,8 @@ def _dependencies(function: Any, seen: set[Any]) -> Iterator[str]:
             used |= {f"{name}.{key}": vars(value)[key] for key in names & vars(value).keys()}
     for name, value in used.items():
         if is_jitted(value):
-            yield f"{name}={getattr(value._cache, 'digest', None) or _source(value.py_func)}"
+            digest = getattr(vars(value)["_cache"], "digest", None)
+            yield f"{name}={digest or _source(value.py_func)}"
             if value.py_func not in seen:
                 yield from _dependencies(value.py_func, seen)
         elif isinstance(value, np.ndarray):

@@ -28,7 +28,9 @@ def least_squares_residual(K: np.ndarray, y: np.ndarray, h2: float) -> float:
     Lanczos steps rises to it from below, the side on which Corollary 10 stays true.
     """
     total = float(y @ y)
-    basis, diagonal, beside = [y / math.sqrt(total)], [], []
+    basis = [y / math.sqrt(total)]
+    diagonal: list[float] = []
+    beside: list[float] = []
     residual = -math.inf
     for _ in range(LANCZOS_STEPS):
         image = h2 * (K @ basis[-1])
@@ -38,7 +40,7 @@ def least_squares_residual(K: np.ndarray, y: np.ndarray, h2: float) -> float:
         spanned = np.array(basis)
         for _ in range(2):
             image -= spanned @ image @ spanned
-        beside.append(np.linalg.norm(image))
+        beside.append(float(np.linalg.norm(image)))
         if residual - before <= 1e-7 * total or beside[-1] <= 1e-12 * total:
             break
         basis.append(image / beside[-1])

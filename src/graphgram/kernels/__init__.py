@@ -64,6 +64,7 @@ def _matrices(
     graphs: Any, cls: type[GraphKernel], settings: list[dict[str, Any]], backend: str
 ) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
     kernels = [cls(**setting) for setting in settings]
+    matrices: Iterator[np.ndarray]
     if backend == "grakel" and backend in cls.backends:
         matrices = (kernel._grakel(graphs) for kernel in kernels)
     else:

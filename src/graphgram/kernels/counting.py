@@ -61,7 +61,7 @@ def collect(
     """
     room = 2 * limits.MAX_GRAPH_FEATURES
     entries = (np.empty(room, np.uint64), np.empty(room), np.empty(room))
-    found = [[array[:0]] for array in entries]
+    found: list[list[np.ndarray]] = [[array[:0]] for array in entries]
     indptr = [0]
     for g, graph in enumerate(each_graph(graphs)):
         end = count(graph, entries, *parameters)

@@ -9,7 +9,7 @@ from graphgram.graphs import Graphs
 MAX_NODES = 10_000  # in one graph, for the kernels that search from every node
 MAX_SEARCH_STEPS = 2_000_000_000  # nodes × (nodes + 2 edges) in one graph, for the same kernels
 MAX_GRAPH_FEATURES = 4_000_000  # distinct features of one graph
-MAX_FEATURES = 100_000_000  # the same, summed over the graphs
+MAX_FEATURES = 60_000_000  # the same, summed over the graphs
 
 
 def check_search(graphs: Graphs, title: str) -> None:
