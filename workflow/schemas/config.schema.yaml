@@ -11,7 +11,7 @@ properties:
     uniqueItems: true
     items: &name
       type: string
-      pattern: '^[A-Za-z0-9][A-Za-z0-9_.-]*$'
+      pattern: '^[A-Za-z0-9][A-Za-z0-9_.-]*$(?!\n)'
       description: a name of ASCII letters, digits, dots, hyphens and underscores
   own_datasets:
     type: object

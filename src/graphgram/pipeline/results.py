@@ -75,7 +75,6 @@ def read_result(path: PathLike) -> pd.DataFrame:
     frame = pd.read_csv(
         io.BytesIO(content),
         sep="\t",
-        float_precision="round_trip",
         keep_default_na=False,
         na_values=[""],
         dtype={"dataset": str},

@@ -11,6 +11,7 @@ from typing import Any
 import jsonschema
 import yaml
 
+from graphgram.datasets import registry
 from graphgram.errors import InputError
 from graphgram.layout import workflow_root
 
@@ -76,14 +77,18 @@ def _validate(value: Any, name: str, prefix: list[str]) -> Any:
     return value
 
 
+def _check_names(key: str, names: Iterable[str], known: Iterable[str]) -> None:
+    known = list(dict.fromkeys(known))
+    for name in names:
+        if name not in known:
+            raise InputError(f"setting `{key}`: {name!r} is unknown. {_hint(name, known)}")
+
+
 def _paper_grid(kernel: str) -> dict[str, list[Any]]:
-    """The grid of a kernel that the settings do not describe, such as a newly written one."""
+    """The grid of a kernel that the defaults do not describe, such as a newly written one."""
     from graphgram.kernels import KERNELS
 
-    if kernel not in KERNELS:
-        raise InputError(
-            f"setting `kernels`: no kernel is called {kernel!r}. {_hint(kernel, KERNELS)}"
-        )
+    _check_names("kernels", [kernel], KERNELS)
     return {name: list(values) for name, values in KERNELS[kernel].paper_grid.items()}
 
 
@@ -100,7 +105,8 @@ def _backend(choice: str, kernel: str, installed: bool) -> str:
 
 def resolve(given: Mapping[str, Any], *, has_grakel: bool) -> Settings:
     """The defaults of config/config.yaml overlaid with `given`, and validated."""
-    merged = _merge(_load("config/config.yaml"), given)
+    defaults = _load("config/config.yaml")
+    merged = _merge(defaults, given)
     if merged.get("loss") == 1:  # YAML reads an unquoted 01 as a number
         merged["loss"] = "01"
     settings = _validate(merged, "config", [])
@@ -108,16 +114,15 @@ def resolve(given: Mapping[str, Any], *, has_grakel: bool) -> Settings:
         block = settings["transduction"]
         settings["transduction"] = _validate(block, "transduction", ["transduction"])
     for kernel in settings["kernels"]:
-        if kernel not in settings["grids"]:
-            settings["grids"][kernel] = _paper_grid(kernel)
+        if kernel not in defaults["grids"]:
+            settings["grids"].setdefault(kernel, _paper_grid(kernel))
         if choice := settings["backends"].get(kernel):
             settings["backends"][kernel] = _backend(choice, kernel, has_grakel)
-    for key, names in (
-        ("grids", settings["grids"]),
-        ("timing.svc_kernels", settings["timing"]["svc_kernels"]),
-    ):
-        for name in set(names) - {*settings["kernels"], *_load("config/config.yaml")["grids"]}:
-            raise InputError(f"setting `{key}`: {name!r} is not one of the kernels")
+    kernels, timing = [*defaults["grids"], *settings["kernels"]], settings["timing"]
+    _check_names("grids", settings["grids"], kernels)
+    _check_names("timing.svc_kernels", timing["svc_kernels"], kernels)
+    datasets = [*settings["datasets"], *settings["own_datasets"], *registry.names()]
+    _check_names("timing.datasets", timing["datasets"], datasets)
     return settings
 
 

@@ -132,9 +132,9 @@ def write_grid_tables(
         folder / "controls",
         "Controls: does π earn its keep?",
         f"Each Δ is for a shortlist of the same size, by {cv}; lower is better. The controls "
-        "choose at random, by training error alone, and by centred kernel-target alignment (then by "
-        "training error, as alignment does not depend on C). Their Δ is the exact mean over all "
-        f"ways to break ties. {_score_sheet(controls)} The rest are within {_TIE} points.",
+        "choose at random, by training error alone, and by centred kernel-target alignment "
+        "(then by training error, as alignment does not depend on C). Their Δ is the exact mean "
+        f"over all ways to break ties. {_score_sheet(controls)} The rest are within {_TIE} points.",
         recorded,
     )
     bounds = evidence.bounds(grid)
