@@ -9,9 +9,7 @@ from graphgram.datasets.registry import lookup
 from graphgram.errors import InputError
 from graphgram.files import PathLike
 from graphgram.graphs import Graphs, label_code
-from graphgram.readers.labelled import read_labelled
-
-MAX_GRAPHS = 25_000
+from graphgram.readers.labelled import MAX_GRAPHS, read_labelled
 
 
 def without_label(graphs: Graphs, label: str) -> Graphs:

@@ -67,6 +67,9 @@ def _perceive(molecule: Any, record: Record) -> Any:
             molecule = copy
             if steps == flags.SANITIZE_ALL:
                 return molecule
+    chem.FastFindRings(molecule)
+    if any(atom.GetIsAromatic() and not atom.IsInRing() for atom in molecule.GetAtoms()):
+        record.error = "cannot parse the molecule (an aromatic atom is outside any ring)"
     record.remarks.append("with a valence or aromatic ring that RDKit rejects: read as drawn")
     return molecule
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -12,8 +13,13 @@ from graphgram.errors import InputError
 MAX_CLASSES = 50
 
 _MISSING = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "?", "-", "–", "—", "\\n"}
+_MISSING |= {"inf", "-inf", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _CLASS_NAMES = {"class", "label", "target", "y", "activity", "active", "outcome", "category"}
 _ID_NAMES = ("id", "identifier", "name", "title", "compound", "molecule", "cid", "cas", "casrn")
+# Thousands, where they cannot be taken for decimals: 1,234.5 or 1.234,5 or 1 234
+_GROUPED = re.compile(
+    r"[+-]?[1-9]\d{0,2}(?:([,.])\d{3}(?:\1\d{3})*(?!\1)[,.]\d+|(?: \d{3})+(?:[,.]\d+)?)"
+)
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
 
 
@@ -24,7 +30,9 @@ def key(name: str) -> str:
 
 def number(text: str) -> float | None:
     """The finite number that a text spells, with a decimal point or comma."""
-    text = text.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1] or " ", "")
     if not _NUMBER.fullmatch(text):
         return None
     value = float(text.replace(",", "."))
@@ -86,7 +94,9 @@ def why_not_classes(labels: Sequence[str]) -> str:
 
 def looks_like_classes(labels: Sequence[str]) -> bool:
     filled = list(filter(None, labels))
-    repeats = 2 <= len(set(filled)) <= max(2, len(filled) / 2)
+    repeats = 2 <= len(set(filled)) <= max(2, len(filled) / 2) and (
+        len(set(labels)) < max(3, len(labels))
+    )
     return repeats and len(filled) >= len(labels) / 2 and not why_not_classes(labels)
 
 

@@ -14,6 +14,8 @@ from graphgram.readers import classes
 from graphgram.readers.formats import open_source
 from graphgram.readers.records import Record, Source, collect
 
+MAX_GRAPHS = 25_000  # for choosing a kernel, which holds a dense Gram matrix
+
 
 @dataclass(frozen=True)
 class Labelled:

@@ -29,9 +29,9 @@ def _by_content(rows: list[Row]) -> list[int]:
     """The columns that are mostly SMILES. Codes such as CI or N are, but yield to longer ones."""
     found = {}
     for column in range(max(len(row.cells) for row in rows)):
-        cells = [row.cell(column) for row in rows if row.cell(column)]
+        cells = [row.cell(column) for row in rows[1:] or rows if row.cell(column)]
         likely = list(filter(looks_like_smiles, cells))
-        if likely and len(likely) >= (len(cells) - 2) / 2:
+        if likely and len(likely) >= (len(cells) - 1) / 2:
             # Identifiers such as C001 or N7 use the same symbols, but leave their rings open.
             parsed = [t for t in likely[:20] if not chemistry.from_smiles(Record("", ""), t).error]
             if len(parsed) >= len(likely[:20]) / 2:
@@ -87,7 +87,7 @@ def _width(table: Table, header: Row | None, rows: list[Row]) -> int:
 
 def _identifies(name: str, cells: list[str]) -> bool:
     numbers = (classes.number(cell) or 0.0 for cell in cells)
-    distinct = all(cells) and len(set(cells)) == len(cells)
+    distinct = len(set(cells) - {""}) >= 0.75 * len(cells)
     return distinct and all(map(float.is_integer, numbers)) and not classes.has_class_name(name)
 
 
@@ -125,7 +125,7 @@ def _records(rows: Iterator[Row], layout: _Layout) -> Iterator[Record]:
     width = len(layout.names)
     for position, row in enumerate(rows, 1):
         row = _gather(row, width, layout.spill)
-        name = str(position) if layout.id is None else row.cell(layout.id)
+        name = str(position) if layout.id is None else row.cell(layout.id) or f"line {row.line}"
         fields = {layout.names[column]: row.cell(column) for column in layout.fields}
         record = Record(name, f"line {row.line}", fields)
         if len(row.cells) > width:

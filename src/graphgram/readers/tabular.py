@@ -85,7 +85,7 @@ def _resembles(row: Row, below: list[Row]) -> bool:
     for column, text in enumerate(row.cells):
         others = [other.cell(column) for other in below]
         numeric = sum(number(other) is not None for other in others) > len(others) / 2
-        if text and (others.count(text) > 1 or (numeric and number(text) is not None)):
+        if text and (text in others or (numeric and number(text) is not None)):
             return True
     return False
 
@@ -104,7 +104,8 @@ def column_names(header: Row | None, width: int) -> list[str]:
 def _rows(numbered: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in numbered:
         if not (joined := "".join(cells)).isascii() or "\0" in joined:
-            cells = [unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)) for cell in cells]
+            cells = [_INVISIBLE.sub("", cell).replace("\xa0", " ") for cell in cells]
+            cells = [unicodedata.normalize("NFC", cell) for cell in cells]
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
