@@ -47,3 +47,25 @@ timing:
 verify:
   matrices: 1
   seed: 0
+
+transduction:
+  datasets: [wine, wdbc, digits-3-8, quadrants-3-8-noise]
+  own_networks: {}
+  graph: rbf
+  neighbours: 10
+  max_vertices: 100
+  methods: [spore, spore-cv, spore-theta, spore-iip, spore-exact,
+            ls, laplacian, normalized-laplacian, label-spreading]
+  spore: {C: 1, beta: 1, mu: 1, tol: 1.0e-3, steps: 10}
+  draws: 10
+  fewer_draws: {}
+  fraction: 0.1
+  curve: [0.05, 0.2, 0.4]
+  small: 500
+  studies:
+    datasets: [wdbc, digits-3-8]
+    draws: 3
+    steps: 100
+    mus: [0, 0.01, 0.1, 1, 10, 100]
+    complete_graphs: [200]
+    sizes: [50, 100, 200]

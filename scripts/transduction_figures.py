@@ -1,0 +1,18 @@
+"""Draw the transduction figures."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphgram.pipeline.jobs import job
+from graphgram.pipeline.results import read_result
+from graphgram.reporting.style import save_figure
+from graphgram.reporting.transduction_figures import DRAWERS
+
+if TYPE_CHECKING:
+    from snakemake.iocontainers import snakemake
+
+with job(snakemake.log[0]):
+    folder = Path(snakemake.output[0]).parent
+    for study, stem in snakemake.params.stems.items():
+        figure = DRAWERS[study](read_result(snakemake.input[study]))
+        save_figure(figure, folder / stem, recorded=snakemake.params.recorded)

@@ -1,0 +1,28 @@
+"""Labelling the vertices of a graph: SPORE (Shivanna et al.) and its baselines.
+
+Names load on first use, so that reading a network does not pay for scikit-learn.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graphgram.transduction.baselines import GraphBaseline as GraphBaseline
+    from graphgram.transduction.features import feature_graph as feature_graph
+    from graphgram.transduction.spore import MklSpore as MklSpore
+    from graphgram.transduction.spore import Spore as Spore
+    from graphgram.transduction.theta import lovasz_theta as lovasz_theta
+
+_HOMES = {
+    "GraphBaseline": "baselines",
+    "MklSpore": "spore",
+    "Spore": "spore",
+    "feature_graph": "features",
+    "lovasz_theta": "theta",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,42 @@
+"""Anderson acceleration of a fixed-point iteration V ← T(V)."""
+
+import numpy as np
+
+
+class Anderson:
+    """Extrapolates from the last few steps, and falls back on a plain step if that does harm."""
+
+    def __init__(self, like: np.ndarray, memory: int = 8) -> None:
+        self._images = np.empty((memory, like.size), dtype=like.dtype)
+        self._residuals = np.empty_like(self._images)
+        self._gram = np.zeros((memory, memory))
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the past, as is needed whenever T changes."""
+        self._count = 0
+        self._last: tuple[np.ndarray, np.ndarray, float] | None = None
+
+    def step(self, point: np.ndarray, image: np.ndarray) -> np.ndarray:
+        """The next point, given `image` = T(`point`)."""
+        shape, image = image.shape, image.ravel()
+        residual = image - point.ravel()
+        norm = float(np.linalg.norm(residual))
+        last, self._last = self._last, (image, residual, norm)
+        if last is None:
+            return image.reshape(shape)
+        if self._count and norm > 2 * last[2]:
+            self.reset()
+            return last[0].reshape(shape)
+        slot = self._count % len(self._gram)
+        self._count += 1
+        used = min(self._count, len(self._gram))
+        np.subtract(image, last[0], out=self._images[slot])
+        np.subtract(residual, last[1], out=self._residuals[slot])
+        changes = self._residuals[:used]
+        self._gram[slot, :used] = self._gram[:used, slot] = changes @ changes[slot]
+        gram = self._gram[:used, :used]
+        # The second term keeps the weights small where the residual has stopped changing.
+        ridge = 1e-6 * np.trace(gram) / used + 1e-6 * norm**2 + 1e-30
+        weights = np.linalg.solve(gram + ridge * np.eye(used), changes @ residual)
+        return (image - weights.astype(image.dtype) @ self._images[:used]).reshape(shape)

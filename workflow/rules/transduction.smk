@@ -1,0 +1,153 @@
+include: "transduction_common.smk"
+
+
+localrules:
+    gather_study,
+
+
+rule prepare_networks:
+    """Read a network, or make graphs from a table of features, and store them as arrays."""
+    input:
+        files=network_files,
+    output:
+        graphs="results/transduction/graphs/{dataset}.npz",
+        summary="results/transduction/graphs/{dataset}.json",
+    log:
+        "results/logs/prepare_networks/{dataset}.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(network_memory),
+        runtime=growing(10),
+    params:
+        recipe=lambda wildcards: PLAN.recipe(wildcards.dataset),
+        code=code_digest("transduction_prepare.py"),
+    script:
+        "../../scripts/transduction_prepare.py"
+
+
+rule run_study:
+    """One transduction experiment on one data set: all draws of labels, or one on a large graph."""
+    input:
+        unpack(study_inputs),
+    output:
+        table="results/transduction/{study}/{dataset}.{part}.tsv",
+        provenance="results/transduction/{study}/{dataset}.{part}.json",
+    log:
+        "results/logs/run_study/{study}/{dataset}.{part}.log",
+    wildcard_constraints:
+        study="|".join(transduction_plan.STUDIES),
+        part=r"all|draw\d+",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(lambda wildcards: study_needs(wildcards).megabytes),
+        runtime=growing(lambda wildcards: study_needs(wildcards).minutes),
+    params:
+        settings=study_settings,
+        code=study_digest,
+    script:
+        "../../scripts/transduction_study.py"
+
+
+rule gather_study:
+    """Join a study's jobs into one table."""
+    input:
+        parts=study_parts("tsv"),
+        provenance=study_parts("json"),
+    output:
+        table="results/transduction/{study}.tsv",
+        provenance="results/transduction/{study}.json",
+    log:
+        "results/logs/gather_study/{study}.log",
+    wildcard_constraints:
+        study="|".join(transduction_plan.STUDIES),
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(5),
+    params:
+        order=lambda wildcards: PLAN.parts(wildcards.study),
+        code=code_digest("gather_parts.py", "pipeline.results"),
+    script:
+        "../../scripts/gather_parts.py"
+
+
+rule verify_transduction:
+    """Recompute one seeded draw of each recorded study."""
+    input:
+        tables=RECORDED_STUDIES,
+    output:
+        table="results/verify/transduction/checks.tsv",
+    log:
+        "results/logs/verify_transduction.log",
+    localrule: True  # It fetches the files of the data sets that it draws.
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(1500),
+        runtime=growing(15),
+    params:
+        mirror=config["mirror"],
+        seed=config["verify"]["seed"],
+        code=code_digest(
+            "transduction_verify.py",
+            *(f"transduction.studies.{study}" for study in transduction_plan.STUDIES),
+        ),
+    script:
+        "../../scripts/transduction_verify.py"
+
+
+if STUDY_TABLES:
+
+    rule write_transduction_tables:
+        """Accuracy on one graph and on several, IIP's rate, and the theorems."""
+        input:
+            **study_results(STUDY_TABLES),
+        output:
+            study_outputs(table_files, STUDY_TABLES),
+        log:
+            "results/logs/write_transduction_tables.log",
+        localrule: True
+        conda:
+            CONDA_ENV
+        threads: 1
+        resources:
+            mem_mb=growing(600),
+            runtime=growing(5),
+        params:
+            stems=STUDY_TABLES,
+            recorded=FROM_RECORD,
+            code=code_digest("transduction_tables.py"),
+        script:
+            "../../scripts/transduction_tables.py"
+
+
+if STUDY_FIGURES:
+
+    rule draw_transduction:
+        """Accuracy against the labelled fraction, IIP's steps and μ, and time against n."""
+        input:
+            **study_results(STUDY_FIGURES),
+        output:
+            study_outputs(figure_files, STUDY_FIGURES),
+        log:
+            "results/logs/draw_transduction.log",
+        localrule: True
+        conda:
+            CONDA_ENV
+        threads: 1
+        resources:
+            mem_mb=growing(600),
+            runtime=growing(5),
+        params:
+            stems=STUDY_FIGURES,
+            recorded=FROM_RECORD,
+            code=code_digest("transduction_figures.py"),
+        script:
+            "../../scripts/transduction_figures.py"

@@ -1,0 +1,93 @@
+from graphgram.transduction.studies import plan as transduction_plan
+
+try:
+    PLAN = transduction_plan.Plan(config["transduction"], config["seed"])
+except InputError as error:
+    sys.exit(f"error: {error}")
+
+TRANSDUCTION_RESULTS = list(transduction_plan.STUDIES) if FROM_RECORD else PLAN.studies
+TRANSDUCTION_DOWNLOADS = [path for name in PLAN.downloads() for path in downloads(name)]
+RECORDED_STUDIES = [
+    str(path)
+    for path in (RECORD / "transduction" / f"{s}.tsv.gz" for s in transduction_plan.STUDIES)
+    if path.exists()
+]
+TRANSDUCTION_VERIFICATIONS = ["results/verify/transduction/checks.tsv"] if RECORDED_STUDIES else []
+
+
+def of_studies_run(**stems):
+    return {study: stem for study, stem in stems.items() if study in TRANSDUCTION_RESULTS}
+
+
+STUDY_TABLES = of_studies_run(
+    accuracy="transduction",
+    multigraph="multigraph",
+    steps="transduction_iip",
+    theorems="transduction_theorems",
+)
+STUDY_FIGURES = of_studies_run(
+    accuracy="transduction_fractions",
+    steps="transduction_steps",
+    anchor="transduction_anchor",
+    timing="transduction_timing",
+)
+TRANSDUCTION_TABLES = list(STUDY_TABLES.values())
+TRANSDUCTION_FIGURES = list(STUDY_FIGURES.values())
+
+
+def network_files(wildcards):
+    if own := config["transduction"]["own_networks"].get(wildcards.dataset):
+        return [str(Path(path).expanduser()) for path in (*own["graphs"], own["labels"])]
+    source = PLAN.source(wildcards.dataset)
+    return downloads(source.family) if source.downloaded else []
+
+
+def network_memory(wildcards):
+    """Reading takes some 50 times a text file's size, and packed files hold several times more."""
+    files = [Path(path) for path in network_files(wildcards)]
+    return 1000 + 2e-4 * sum(path.stat().st_size for path in files if path.exists())
+
+
+def study_inputs(wildcards):
+    if wildcards.study == "timing":
+        return {}
+    stem = f"results/transduction/graphs/{wildcards.dataset}"
+    return {"graphs": f"{stem}.npz", "summary": f"{stem}.json"}
+
+
+def study_settings(wildcards):
+    return PLAN.settings(wildcards.study, wildcards.dataset, wildcards.part)
+
+
+def study_digest(wildcards):
+    return digest.code_digest("transduction_study.py", f"transduction.studies.{wildcards.study}")
+
+
+def study_needs(wildcards):
+    """Megabytes and minutes. Until a user's own network has been read, its size is a guess."""
+    try:
+        counts = read_json(f"results/transduction/graphs/{wildcards.dataset}.json")
+    except InputError:
+        counts = {}
+    return PLAN.needs(wildcards.study, wildcards.dataset, wildcards.part, counts)
+
+
+def study_parts(suffix):
+    return lambda wildcards: [
+        f"results/transduction/{wildcards.study}/{dataset}.{part}.{suffix}"
+        for dataset, part in PLAN.parts(wildcards.study)
+    ]
+
+
+def study_results(stems):
+    return {study: result(f"transduction/{study}") for study in stems}
+
+
+def study_outputs(files, stems):
+    """Each table's or figure's files, with the first of them in Snakemake's report."""
+    outputs = []
+    for stem in stems.values():
+        first, *others = files([stem])
+        caption = f"../report/{stem}.rst"
+        outputs += [report(first, caption=caption, category="Transduction"), *others]
+    return outputs
