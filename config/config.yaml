@@ -34,7 +34,7 @@ seed: 42
 normalization: cosine
 svm:
   solver: path
-  tol: 1.0e-4
+  tol: 1.0e-3
   budget: 1.0
 
 loss: ramp

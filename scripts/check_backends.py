@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 import pandas as pd
-from graphgram.kernels.check import compare_backends
 
 from graphgram.datasets.store import load_graphs
+from graphgram.kernels.check import compare_backends
 from graphgram.pipeline.jobs import job
 from graphgram.pipeline.provenance import read_json
 from graphgram.pipeline.results import write_result

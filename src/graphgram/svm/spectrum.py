@@ -1,0 +1,112 @@
+"""The top of a Gram matrix's spectrum, which is what makes coordinate descent crawl."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from graphgram.jit import jit
+from graphgram.svm.dual import EPSILON, Box
+from graphgram.svm.duplicates import neighbourly_order
+
+MAX_RANK = 400
+CEILING = 20.0  # eigenvalues are flattened to about CEILING / C
+SINGLE_PRECISION_LIMIT = 1e3  # the largest C·K_ii for which float32 steps are exact enough
+
+
+@dataclass(frozen=True)
+class Flattened:
+    """Centred K with each large eigenvalue λ replaced by λτ/(λ + τ), and τ for the intercept."""
+
+    tau: float
+    matrix: np.ndarray
+    basis: np.ndarray  # the flattened eigenvectors as rows, the constant one first
+    memory: np.ndarray  # λ/(λ + τ) for each
+    order: np.ndarray
+
+
+@jit
+def _subtract(K: np.ndarray, top: np.ndarray, shift: np.ndarray, out: np.ndarray) -> None:
+    for i in range(len(out)):
+        for j in range(out.shape[1]):
+            out[i, j] = K[i, j] - top[i, j] - (shift[i] + shift[j])
+
+
+class Spectrum:
+    """Leading eigenpairs of the centred matrix, by Nyström's method after one power step."""
+
+    def __init__(self, K: np.ndarray) -> None:
+        self.K = K
+        n = len(K)
+        rank = min(MAX_RANK, max(n // 6, 1))
+        self.means = K.mean(axis=1)
+        self.noise = EPSILON * max(float(np.abs(np.trace(K))), 1e-200)
+        sample = K[np.random.default_rng(0).permutation(n)[:rank]] - self.means
+        sample -= sample.mean(axis=1, keepdims=True)
+        probe = linalg.qr(sample.T, mode="economic", check_finite=False)[0].T
+        probe -= probe.mean(axis=1, keepdims=True)
+        image = probe @ K
+        image -= image.mean(axis=1, keepdims=True)
+        values, vectors = np.linalg.eigh(image @ probe.T)
+        kept = values > 10 * self.noise
+        factor = (vectors[:, kept] / np.sqrt(values[kept])).T @ image
+        values, vectors = np.linalg.eigh(factor @ factor.T)
+        self.values = np.maximum(values[::-1], self.noise)
+        self.vectors = (vectors[:, ::-1] / np.sqrt(self.values)).T @ factor
+        self.floor = 2 * self.values[-1] if kept.all() else 1e3 * self.noise
+        self.low_rank = not kept.all()
+        self._flat: Flattened | None = None
+
+    def _above(self, tau: float) -> tuple[np.ndarray, np.ndarray]:
+        """The eigenvalues that τ flattens, and their vectors after the constant one."""
+        count = int((self.values > tau / 2).sum())
+        constant = np.full((1, len(self.K)), len(self.K) ** -0.5)
+        return self.values[:count], np.vstack([constant, self.vectors[:count]])
+
+    def exhausted(self, C: float) -> bool:
+        """Whether K has low rank and at this C all of its spectrum counts as large."""
+        return self.low_rank and bool((C * self.values > CEILING).all())
+
+    def flattened(self, C: float) -> Flattened:
+        """The matrix on which to descend at this C. The last one is kept."""
+        tau = max(CEILING / C, self.floor)
+        values, basis = self._above(tau)
+        removed = basis[1:] * (values / np.sqrt(values + tau))[:, None]
+        shift = self.means - (self.means.mean() + tau / len(self.K)) / 2
+        largest = (np.diag(self.K) - (removed**2).sum(axis=0) - 2 * shift).max()
+        single = C * largest <= SINGLE_PRECISION_LIMIT and 1e-20 < largest < 1e20
+        dtype = np.float32 if single else np.float64
+        if self._flat is None or (self._flat.tau, self._flat.matrix.dtype) != (tau, dtype):
+            self._flat = None
+            matrix = np.empty(self.K.shape, dtype)
+            _subtract(self.K, removed.T @ removed, shift, matrix)
+            memory = np.concatenate([[1], values / (values + tau)]).astype(dtype)
+            order = neighbourly_order(matrix)
+            self._flat = Flattened(tau, matrix, basis.astype(dtype), memory, order)
+        return self._flat
+
+    def settle(self, beta: np.ndarray, raw: np.ndarray, box: Box, tau: float) -> None:
+        """Remove one lane's error along the leading eigenvectors, in place, given raw = Kβ.
+
+        Descent leaves β a little off along them, which K magnifies. This is a Newton step on the
+        free points for the Hessian τ/weight + UΛUᵀ, by Woodbury's identity, with Σβ = 0. The
+        weights keep points that are near a bound still.
+        """
+        room = box.room(beta)
+        free = np.flatnonzero(room > 0)
+        if not len(free):
+            return
+        values, basis = self._above(tau)
+        weight = np.minimum(1, 10 * room[free] / np.median(room[free]))
+        basis = basis[:, free] * weight
+        f = raw - self.means * beta.sum()
+        residual = weight * (np.where(beta < box.kink, 1, -1) - f)[free]
+        inner = basis @ basis.T + np.diag(np.concatenate([[0], tau / values]))
+        right = basis @ residual
+        right[0] += tau * beta.sum() * len(beta) ** -0.5
+        try:
+            solution = linalg.cho_solve(linalg.cho_factor(inner), right)
+        except (linalg.LinAlgError, ValueError):
+            return  # too few free points: the active-set method takes over
+        beta[free] += weight * (residual - solution @ basis) / tau
+        np.clip(beta, box.low, box.high, out=beta)

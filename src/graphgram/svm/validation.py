@@ -1,0 +1,105 @@
+"""Fit and cross-validate along a path of C, from arguments as a user gives them."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import check_cv
+
+from graphgram.errors import InputError
+from graphgram.svm import arguments
+from graphgram.svm.fits import Fits, SvmOptions
+from graphgram.svm.solver import Solver
+
+DEFAULTS = SvmOptions()
+MAX_LANES = 32  # more fits side by side gain no speed
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """The first axis of every array follows `Cs` as given.
+
+    `decisions` has each point's decision value from the fits that held it out: their mean if
+    several did, and NaN if none did. `fold_decisions` has each fold's, in the order of its test
+    indices. `converged` and `residual` have a column a fold. `train` is the fit on all points.
+    """
+
+    decisions: np.ndarray
+    converged: np.ndarray
+    residual: np.ndarray
+    fold_decisions: list[np.ndarray]
+    train: Fits
+
+
+def fit_path(
+    K: Any, y: Any, Cs: Any, *, sample_weight: Any = None, options: SvmOptions = DEFAULTS
+) -> Fits:
+    """An SVM on all points for each C. The greater of the two classes is the positive one."""
+    K, Cs = arguments.gram_matrix(K), arguments.penalties(Cs)
+    y = arguments.signs(y, len(K))
+    return _paths(Solver(K, y, options), Cs, arguments.weights(sample_weight, y)[None])[0]
+
+
+def cross_validate_path(
+    K: Any,
+    y: Any,
+    Cs: Any,
+    cv: Any = 10,
+    *,
+    sample_weight: Any = None,
+    solver: str = DEFAULTS.solver,
+    tol: float = DEFAULTS.tol,
+    budget: float = DEFAULTS.budget,
+) -> CrossValidation:
+    """Held-out decision values of a two-class C-SVM on the Gram matrix K, for each C.
+
+    They are signed as SVC's: positive for the greater class. `cv` is as in scikit-learn: a number
+    of stratified folds, a splitter, or pairs of training and test indices. A fit has converged if
+    its KKT residual is at most `tol`. One that runs out of work, which `budget` scales, or that
+    float64 cannot certify is flagged in the result and by a ConvergenceWarning.
+    """
+    options = SvmOptions(solver, tol, budget)
+    K, Cs = arguments.gram_matrix(K), arguments.penalties(Cs)
+    y, n = arguments.signs(y, len(K)), len(K)
+    weight = arguments.weights(sample_weight, y)
+    splits = _splits(cv, y)
+    lanes = [weight * np.bincount(train, minlength=n) for train, _ in splits]
+    for number, lane in enumerate(lanes, 1):
+        if len(np.unique(y[lane > 0])) < 2:
+            raise InputError(f"the training set of fold {number} lacks one of the two classes")
+    train, *folds = _paths(Solver(K, y, options), Cs, np.array([weight, *lanes]))
+    held = [fold.decisions[:, test] for fold, (_, test) in zip(folds, splits, strict=True)]
+    total, count = np.zeros((len(Cs), n)), np.zeros(n)
+    for decisions, (_, test) in zip(held, splits, strict=True):
+        total[:, test] += decisions
+        count[test] += 1
+    converged = np.column_stack([fold.converged for fold in folds])
+    if (failed := ~(converged.all(axis=1) & train.converged)).any():
+        listed = ", ".join(f"{C:g}" for C in Cs[failed])
+        warnings.warn(f"some SVMs did not converge at C = {listed}", ConvergenceWarning, 2)
+    residual = np.column_stack([fold.residual for fold in folds])
+    return CrossValidation(total / np.where(count, count, np.nan), converged, residual, held, train)
+
+
+def _splits(cv: Any, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    points = np.arange(len(y))
+    try:
+        pairs = check_cv(cv, y, classifier=True).split(points[:, None], y)
+        splits = [(points[train], points[test]) for train, test in pairs]
+    except (ValueError, IndexError, TypeError) as error:
+        raise InputError(f"cv cannot split these {len(y)} points: {error}") from error
+    if not splits:
+        raise InputError("cv gives no folds")
+    return splits
+
+
+def _paths(solver: Solver, Cs: np.ndarray, weights: np.ndarray) -> list[Fits]:
+    """For each row of `weights`, its fits in the order of `Cs`."""
+    ascending, place = np.unique(Cs, return_inverse=True)
+    found = []
+    for batch in np.array_split(weights, -(-len(weights) // MAX_LANES)):
+        path = list(solver.along(ascending.tolist(), batch))
+        found += [Fits.of_lane([path[k] for k in place], lane) for lane in range(len(batch))]
+    return found
