@@ -15,10 +15,12 @@ all: setup
 	$(SNAKEMAKE) $(ARGS)
 
 paper: setup
-	$(SNAKEMAKE) --configfile config/paper.yaml $(ARGS)
+	$(SNAKEMAKE) --configfile=config/paper.yaml $(ARGS)
 
+# Snakemake heeds only the last --config, so one in ARGS must ask for the record too.
 figures: setup
-	$(SNAKEMAKE) --configfile config/paper.yaml --config from_record=true $(ARGS)
+	$(SNAKEMAKE) --configfile=config/paper.yaml --config=from_record=true \
+		$(subst --config ,--config from_record=true ,$(ARGS))
 
 verify: setup
 	$(SNAKEMAKE) verify $(ARGS)

@@ -11,16 +11,7 @@ report: "workflow/report/workflow.rst"
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/selection.smk"
-
-
-if (ROOT / "workflow/rules/transduction.smk").exists():
-
-    include: "workflow/rules/transduction.smk"
-
-else:
-    TRANSDUCTION_TABLES = TRANSDUCTION_FIGURES = TRANSDUCTION_RESULTS = TRANSDUCTION_DOWNLOADS = []
-
-
+include: "workflow/rules/transduction.smk"
 include: "workflow/rules/reporting.smk"
 include: "workflow/rules/verify.smk"
 include: "workflow/rules/targets.smk"

@@ -156,10 +156,14 @@ def available(name):
 
 
 def verifications(wildcards):
+    """The transduction record comes from downloaded data, so offline settings leave it out."""
     names = [name for name in DATASETS if recorded(f"{name}/grid").exists()]
-    if not names:
+    checks = [f"results/verify/{name}.tsv" for name in names]
+    if TRANSDUCTION_DOWNLOADS:
+        checks += TRANSDUCTION_VERIFICATIONS
+    if not checks:
         sys.exit(f"error: nothing to verify: {RECORD} holds none of `datasets`")
-    return [f"results/verify/{name}.tsv" for name in names]
+    return checks
 
 
 # Tables and figures
@@ -207,16 +211,20 @@ def shown(*keys):
 # How the work is divided
 
 
-def grid_parts(wildcards):
+def part_names(dataset):
     """A job for each kernel and η, or for each kernel where starting a job would cost the most."""
-    name = wildcards.dataset
-    n = None if name in config["own_datasets"] else registry.lookup(name).n
+    n = None if dataset in config["own_datasets"] else registry.lookup(dataset).n
     parts = []
     for kernel in KERNELS:
         etas = sorted(config["grids"][kernel].get("eta", []))
         whole = not etas or (n is not None and n <= sizes.SMALL)
         parts += [f"{kernel}.all"] if whole else [f"{kernel}.eta{eta}" for eta in etas]
-    return [f"results/selection/{name}/grid/{part}.tsv" for part in parts]
+    return parts
+
+
+def grid_parts(wildcards):
+    name = wildcards.dataset
+    return [f"results/selection/{name}/grid/{part}.tsv" for part in part_names(name)]
 
 
 def points_of(wildcards):
@@ -262,6 +270,33 @@ def check_settings(wildcards):
     return {"points": points, "seed": config["seed"]}
 
 
+def grid_matrices(wildcards):
+    return len(points_of(wildcards))
+
+
 def timed_matrices(wildcards):
     """Timed runs share no work between numbers of folds, and SVC is far slower."""
     return len(points_of(wildcards)) * (50 if wildcards.solver == "svc" else 2)
+
+
+# The order of the jobs
+
+EARLY = 1000 * (len(DATASETS) + 1)  # short jobs that can fail on bad data, or finish a table
+
+
+def in_turn(wildcards, matrices):
+    """One data set after another, and each one's longest jobs first, so that no core ends alone."""
+    turn = [*DATASETS, wildcards.dataset].index(wildcards.dataset)
+    return 1000 * (len(DATASETS) - turn) + min(matrices, 999)
+
+
+def grid_priority(wildcards):
+    """One fit goes ahead even of the short jobs, and compiles the solver while those run."""
+    part = wildcards.dataset, f"{wildcards.kernel}.{wildcards.part}"
+    if part == (DATASETS[0], part_names(DATASETS[0])[0]):
+        return EARLY + 1
+    return in_turn(wildcards, grid_matrices(wildcards))
+
+
+def timed_priority(wildcards):
+    return in_turn(wildcards, timed_matrices(wildcards))

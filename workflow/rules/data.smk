@@ -6,6 +6,7 @@ rule download_file:
         "results/logs/download_file/{file}.log",
     wildcard_constraints:
         file=r"[A-Za-z0-9_][A-Za-z0-9_.+-]*",
+    priority: EARLY
     localrule: True
     conda:
         CONDA_ENV
@@ -26,6 +27,7 @@ rule prepare_dataset:
         summary="results/datasets/{dataset}.json",
     log:
         "results/logs/prepare_dataset/{dataset}.log",
+    priority: EARLY
     conda:
         CONDA_ENV
     threads: 1

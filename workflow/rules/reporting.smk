@@ -86,6 +86,7 @@ rule draw_features:
         reported_figure("figure1"),
     log:
         "results/logs/draw_features.log",
+    priority: EARLY
     conda:
         CONDA_ENV
     threads: 1

@@ -10,12 +10,13 @@ rule evaluate_grid:
         "results/logs/evaluate_grid/{dataset}/{kernel}.{part}.log",
     wildcard_constraints:
         part=r"all|eta\d+",
+    priority: grid_priority
     conda:
         CONDA_ENV
     threads: 1
     resources:
         mem_mb=growing(matrix_memory),
-        runtime=growing(matrix_minutes(lambda wildcards: len(points_of(wildcards)))),
+        runtime=growing(matrix_minutes(grid_matrices)),
     params:
         settings=fit_settings,
         code=kernel_digest("evaluate_grid.py"),
@@ -35,6 +36,7 @@ rule run_preselection:
         "results/logs/run_preselection/{dataset}/{kernel}.{solver}.log",
     wildcard_constraints:
         solver="path|svc",
+    priority: timed_priority
     conda:
         CONDA_ENV
     threads: 1
@@ -60,6 +62,7 @@ rule time_exhaustive:
         "results/logs/time_exhaustive/{dataset}/{kernel}.{solver}.log",
     wildcard_constraints:
         solver="path|svc",
+    priority: timed_priority
     conda:
         CONDA_ENV
     threads: 1
@@ -85,6 +88,7 @@ rule gather_parts:
         "results/logs/gather_parts/{dataset}/{table}.log",
     wildcard_constraints:
         table="grid|preselection|exhaustive",
+    priority: EARLY
     localrule: True
     conda:
         CONDA_ENV
@@ -108,6 +112,7 @@ rule trace_lrc:
         provenance="results/selection/{dataset}/lrc.json",
     log:
         "results/logs/trace_lrc/{dataset}.log",
+    priority: EARLY
     conda:
         CONDA_ENV
     threads: 1
@@ -131,6 +136,7 @@ rule check_backends:
         provenance="results/selection/{dataset}/backends.json",
     log:
         "results/logs/check_backends/{dataset}.log",
+    priority: EARLY
     conda:
         CONDA_ENV
     threads: 1
