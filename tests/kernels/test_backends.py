@@ -2,6 +2,7 @@
 
 import sys
 
+import networkx as nx
 import numpy as np
 import pytest
 from kernels import literal
@@ -58,3 +59,9 @@ def test_without_grakel_the_message_names_the_setting(monkeypatch):
 def test_edge_labels_are_never_ignored():
     with pytest.raises(InputError, match="edge labels: set `backend` to native"):
         WeisfeilerLehman(edge_labels=True, backend="grakel").fit_transform(literal.awkward())
+
+
+def test_work_that_only_grakel_cannot_do_is_sent_to_the_native_kernels():
+    graphs = [literal.labelled(nx.path_graph(300))]
+    with pytest.raises(InputError, match=r"would take hours.*`backend` to native"):
+        list(gram_matrices(graphs, "random_walk", [{"eta": 3}], backend="grakel"))

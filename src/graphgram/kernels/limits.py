@@ -40,15 +40,18 @@ def too_many_features(title: str, graph_id: str | None = None) -> InputError:
     )
 
 
-def check_matrix(rows: int, columns: int) -> None:
-    """Refuse a matrix which, with the half as much that builds it, exceeds the machine's memory."""
-    needed = 12 * rows * columns
-    memory = needed
+def check_matrix(
+    rows: int,
+    columns: int,
+    copies: float = 1.5,
+    advice: str = "Take a sample of the graphs, or fit a linear model to the kernel's features().",
+) -> None:
+    """Refuse a matrix if the copies that it takes to build it exceed the machine's memory."""
+    needed = memory = 8 * copies * rows * columns
     with suppress(AttributeError, OSError, ValueError):  # not every system says
         memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     if needed > memory:
         raise InputError(
             f"a {rows:,} × {columns:,} kernel matrix needs {needed / 1e9:.0f} GB, and this machine "
-            f"has {memory / 1e9:.0f} GB. Take a sample of the graphs, or fit a linear model to "
-            "the kernel's features()."
+            f"has {memory / 1e9:.0f} GB. {advice}"
         )
