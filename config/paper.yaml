@@ -16,7 +16,8 @@ transduction:
              mnist-1-2, mnist-3-8, mnist-4-9, cora, polblogs,
              mfeat-1-2, mfeat-3-8, mfeat-4-9, mfeat-3-8-noise]
   max_vertices: 200
-  fewer_draws: {cora: 5}
+  draws: 20
+  fewer_draws: {cora: 5, polblogs: 10}
   studies:
     datasets: [breast-cancer, heart, sonar, mnist-3-8]
     draws: 5

@@ -69,6 +69,7 @@ def lovasz_theta(
 
 def _decomposed(joined: np.ndarray, tol: float, max_iter: int, depth: int = 0) -> Theta:
     """ϑ adds over the components of G, and is the largest over those of its complement."""
+    joined = _folded(joined)
     if not joined.any():
         return Theta(float(len(joined)), float(len(joined)))
     for links, combine in ((joined, sum), (~joined, max)):
@@ -78,6 +79,22 @@ def _decomposed(joined: np.ndarray, tol: float, max_iter: int, depth: int = 0) -
             parts = [_decomposed(joined[np.ix_(m, m)], tol, max_iter, depth + 1) for m in masks]
             return Theta(combine(p.lower for p in parts), combine(p.upper for p in parts))
     return _split(joined, tol, max_iter)
+
+
+def _folded(joined: np.ndarray) -> np.ndarray:
+    """Drop each v that has a neighbour u with N[u] ⊆ N[v]. That leaves ϑ as it is.
+
+    v can take u's vector in any orthonormal representation of the rest. Such pairs abound in real
+    networks, and they are what slows the splitting down.
+    """
+    while True:
+        closed = (joined | np.eye(len(joined), dtype=bool)).astype(np.float32)
+        within = closed @ closed == closed.sum(axis=1)[:, None]
+        twins = within & within.T  # The first of these stays.
+        kept = ~((within & ~twins) | np.triu(twins, 1)).any(axis=0)
+        if kept.all():
+            return joined
+        joined = joined[np.ix_(kept, kept)]
 
 
 def _split(joined: np.ndarray, tol: float, max_iter: int) -> Theta:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import load_digits
 
+from graphgram.transduction.baselines import GraphBaseline
 from graphgram.transduction.features import feature_graph
-from graphgram.transduction.methods import fit_method
-from graphgram.transduction.network import as_network
+from graphgram.transduction.spore import Spore
 from graphgram.transduction.studies.data import Data
 from graphgram.transduction.studies.draws import draw_labels, rounded
 from graphgram.transduction.studies.plan import Settings
@@ -26,14 +26,14 @@ def run(data: None, settings: Settings) -> pd.DataFrame:
         adjacency = feature_graph(X[order[:n]])
         truth = Data("digits", {}, digits[order[:n]] % 2)
         shown = draw_labels(truth, settings["seed"], 0, settings["fraction"])
-        fit = partial(_fit, adjacency, shown, settings["spore"])
+        spore, iip = Spore(**settings["spore"]), Spore(method="spore-iip", **settings["spore"])
         work: dict[str, Callable[[], Any]] = {
-            "spore": partial(fit, "spore"),
-            "label-spreading": partial(fit, "label-spreading"),
+            "spore": partial(spore.fit, adjacency, shown),
+            "label-spreading": partial(GraphBaseline("label-spreading").fit, adjacency, shown),
             "eigendecomposition": partial(np.linalg.eigh, adjacency.toarray()),
         }
         if n <= settings["small"]:
-            work["spore-iip"] = partial(fit, "spore-iip")
+            work["spore-iip"] = partial(iip.fit, adjacency, shown)
             work["theta"] = partial(lovasz_theta, adjacency, tol=1e-2)
         for method, call in work.items():
             if place == 0:
@@ -44,8 +44,3 @@ def run(data: None, settings: Settings) -> pd.DataFrame:
                 {"n": n, "method": method, "seconds": rounded(time.process_time() - start, 3)}
             )
     return pd.DataFrame(rows)
-
-
-def _fit(adjacency: Any, shown: np.ndarray, options: Settings, method: str) -> None:
-    """From the matrix on, so that finding the LS kernel is on the clock."""
-    fit_method(method, [as_network(adjacency)], shown, **options)
