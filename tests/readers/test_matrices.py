@@ -40,6 +40,7 @@ def test_text_forms(tmp_path, form):
     [
         (BARE.replace("4.0", "nan"), "row 3, column 3 is nan"),
         (BARE.replace("4.0", "#REF!"), "line 3, column 3: '#REF!'"),
+        (BARE.replace("2.0", "#DIV/0!"), "line 1, column 1: '#DIV/0!'"),
         (BARE.replace(",4.0", ""), "line 3: 2 cells, not 3"),
         (BARE + "3,4,5\n", "square"),
         (BARE + BARE, "square"),

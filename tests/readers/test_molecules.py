@@ -183,6 +183,7 @@ def test_codes_that_spell_smiles_are_not_taken_for_them(tmp_path):
     [
         (["+1", "1.0", "-1", "n/a"], ["1", "1", "-1", ""]),
         (["Active", "active ", "Active", "weak"], ["Active", "Active", "Active", "weak"]),
+        (["yes.", "yes", "ｙｅｓ", "yes", "no"], ["yes", "yes", "yes", "yes", "no"]),
         (["A", "NA", ""], ["A", "NA", ""]),
         (["+", "-"], ["+", "-"]),
         (["１", "0", "#DIV/0!"], ["1", "0", ""]),

@@ -12,8 +12,9 @@ from graphgram.errors import InputError
 
 MAX_CLASSES = 50
 
-_MISSING = {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "?", "-", "–", "—", "\\n"}
-_MISSING |= {"inf", "-inf", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_MISSING = {"na", "n/a", "n.a.", "<na>", "nan", "null", "none", "?", "-", "–", "—", "\\n"}
+_MISSING |= {"inf", "-inf", *_SHEET_ERRORS}
 _CLASS_NAMES = {"class", "label", "target", "y", "activity", "active", "outcome", "category"}
 _ID_NAMES = ("id", "identifier", "name", "title", "compound", "molecule", "cid", "cas", "casrn")
 # Thousands, where they cannot be taken for decimals: 1,234.5 or 1.234,5 or 1 234
@@ -28,6 +29,11 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
+def starts_comment(cell: str) -> bool:
+    """Whether a row's first cell starts with `#`, and is not a spreadsheet's error."""
+    return cell.startswith("#") and cell.casefold() not in _SHEET_ERRORS
+
+
 def number(text: str) -> float | None:
     """The finite number that a text spells, with a decimal point or comma."""
     text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
@@ -39,11 +45,17 @@ def number(text: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
+def _folded(word: str) -> str:
+    word = unicodedata.normalize("NFKC", word).removesuffix(".")
+    return word.casefold() if len(word) > 1 else word
+
+
 def tidy(values: Sequence[str]) -> list[str]:
     """One spelling for each class, and "" where it is missing.
 
-    `1`, `+1` and `1.0` are one class, as are spellings that differ in case or spaces alone
-    (but not single letters). `NA` and its kin mean missing, unless they are one of two classes.
+    `1`, `+1` and `1.0` are one class, as are spellings that differ only in spaces, a final full
+    stop, width, or case (but not that of single letters). `NA` and its kin mean missing, unless
+    they are one of two classes.
     """
     words = {value: " ".join(value.split()) for value in set(values)}
     present = {word for word in words.values() if word and word.casefold() not in _MISSING}
@@ -59,8 +71,7 @@ def tidy(values: Sequence[str]) -> list[str]:
         commonest: dict[str, str] = {}
         for word, _ in Counter(words[value] for value in values).most_common():
             if word in present:
-                folded = word.casefold() if len(word) > 1 else word
-                spelling[word] = commonest.setdefault(folded, word)
+                spelling[word] = commonest.setdefault(_folded(word), word)
     return [spelling.get(words[value], "") for value in values]
 
 

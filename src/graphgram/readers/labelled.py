@@ -24,7 +24,12 @@ class Labelled:
     kind: str  # as in `Source`
     label: str  # the column that `y` came from
     skipped: list[Record]
-    notes: list[str]
+    layout: tuple[str, ...]  # how the file was understood
+    remarks: list[str]  # what was unusual in its graphs
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.layout, *self.remarks]
 
 
 def remarks_as_notes(remarks: Counter[str]) -> list[str]:
@@ -94,7 +99,8 @@ def read_labelled(
         source.kind,
         name,
         [record for record in records if record.error],
-        [*source.notes, *remarks_as_notes(remarks)],
+        source.notes,
+        remarks_as_notes(remarks),
     )
 
 
@@ -112,7 +118,7 @@ def read_graphs(
     all are whole numbers, and text otherwise.
     """
     data = read_labelled(path, label=label, smiles=smiles, skip_invalid=skip_invalid)
-    for note in data.notes:
+    for note in data.remarks:
         warnings.warn(f"{path}: {note}", stacklevel=2)
     for record in data.skipped:
         warnings.warn(f"{path}, {record.place}: skipped: {record.error}", stacklevel=2)

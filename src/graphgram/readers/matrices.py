@@ -11,7 +11,7 @@ from numpy.lib import format as npy
 from graphgram.errors import InputError
 from graphgram.files import PathLike
 from graphgram.readers.archives import Member, only_member
-from graphgram.readers.classes import number
+from graphgram.readers.classes import number, starts_comment
 from graphgram.readers.labelled import MAX_GRAPHS
 from graphgram.readers.tabular import Row, Table, open_table
 
@@ -84,7 +84,7 @@ def _libsvm(member: Member) -> Matrix:
 def _is_numeric(row: Row) -> bool:
     rest = row.cells[1:]
     numbers = sum(number(cell) is not None or cell.lower() in ("nan", "inf") for cell in rest)
-    return numbers > 0 and numbers >= len(rest) / 2 and not row.cells[0].startswith("#")
+    return numbers > 0 and numbers >= len(rest) / 2 and not starts_comment(row.cells[0])
 
 
 def _numbers(where: str, row: Row, skip: int, commas: dict[bool, str]) -> np.ndarray:

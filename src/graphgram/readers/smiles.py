@@ -138,10 +138,6 @@ def _records(rows: Iterator[Row], layout: _Layout) -> Iterator[Record]:
             yield chemistry.from_smiles(record, row.cell(layout.smiles))
 
 
-def _is_comment(row: Row) -> bool:
-    return row.cells[0].startswith("#") and row.cells[0] not in ("#N/A", "#NAME?", "#VALUE!")
-
-
 def open_smiles(member: Member, smiles: str | None = None, id_column: str | None = None) -> Source:
     table = open_table(member, lambda sheet: bool(_by_content(sheet.sample)))
     column = _smiles_column(table, smiles)
@@ -150,7 +146,7 @@ def open_smiles(member: Member, smiles: str | None = None, id_column: str | None
     if member.suffix in (".smi", ".smiles") and not (header and _by_name([header], known)):
         header, rows = None, table.rows()  # This format seldom has a header, and never a title.
     if column == 0 and (table.separator == " " or member.suffix in (".smi", ".smiles")):
-        rows = (row for row in rows if not _is_comment(row))
+        rows = (row for row in rows if not classes.starts_comment(row.cells[0]))
         if header and header.cells[0] == "#":
             header = Row(header.line, header.cells[1:])
     first = list(islice(rows, 200))

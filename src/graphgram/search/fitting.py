@@ -1,0 +1,44 @@
+"""SVMs for any number of classes, on several training sets of one Gram matrix side by side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from graphgram.search import outcomes
+from graphgram.svm import Solver, SvmOptions
+
+OPTIONS = SvmOptions()
+
+
+def lane(codes: np.ndarray, train: np.ndarray, class_weight: outcomes.Weights) -> np.ndarray:
+    """Each point's weight in a fit to the points `train`: 0 for those that are held out."""
+    return np.bincount(train, outcomes.sample_weights(class_weight, codes[train]), len(codes))
+
+
+def fit_lanes(
+    K: np.ndarray, codes: np.ndarray, Cs: Sequence[float], lanes: Sequence[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Decision values at every point, and convergence. Both are indexed by lane, then by C."""
+    targets = outcomes.signs(codes, codes.max() + 1)
+    decisions = np.empty((len(lanes), len(Cs), len(codes), len(targets)))
+    converged = np.ones((len(lanes), len(Cs)), bool)
+    for column, y in enumerate(targets):
+        for i, fits in enumerate(Solver(K, y, OPTIONS).along(Cs, np.array(lanes))):
+            decisions[:, i, :, column] = fits.decisions
+            converged[:, i] &= fits.converged
+    return decisions, converged
+
+
+def training_errors(
+    codes: np.ndarray, decisions: np.ndarray, weights: np.ndarray
+) -> dict[str, np.ndarray]:
+    """One lane's losses at each C.
+
+    A point within the solver's tolerance of a margin is on it, so that equal fits tie.
+    """
+    on_margin = np.abs(np.abs(decisions) - 1) <= OPTIONS.tol
+    decisions = np.where(on_margin, np.sign(decisions), decisions)
+    return {
+        "train_ramp": np.array([outcomes.ramp_loss(codes, f, weights) for f in decisions]),
+        "train_01": np.average(outcomes.predict(decisions) != codes, axis=1, weights=weights),
+    }

@@ -1,0 +1,41 @@
+"""Finished steps of a search, kept on disk so that an interrupted one can continue."""
+
+import hashlib
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from graphgram.files import atomic
+
+Arrays = dict[str, np.ndarray]
+
+
+class Journal:
+    """Steps on the data with this `digest`. A step's name must say all else that it depends on.
+
+    Without a folder, nothing is kept.
+    """
+
+    def __init__(self, folder: Path | None = None, digest: str = "") -> None:
+        self.folder, self.digest = folder, digest
+
+    def _file(self, step: str) -> str:
+        return hashlib.sha256(f"{self.digest} {step}".encode()).hexdigest()[:32] + ".npz"
+
+    def load(self, step: str) -> Arrays | None:
+        """None if the step is missing or damaged, so that it is done again."""
+        if self.folder is not None:
+            with (
+                suppress(OSError, ValueError, EOFError, zipfile.BadZipFile),
+                (self.folder / self._file(step)).open("rb") as stream,
+                np.load(stream, allow_pickle=False) as stored,
+            ):
+                return dict(stored)
+        return None
+
+    def save(self, step: str, arrays: Arrays) -> None:
+        if self.folder is not None:
+            with atomic(self.folder / self._file(step)) as scratch:
+                np.savez(scratch, allow_pickle=False, **arrays)

@@ -1,0 +1,141 @@
+import pickle
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.base import clone, is_classifier
+from sklearn.exceptions import NotFittedError
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedKFold, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import SVC
+
+from graphgram import InputError, PreselectionSearchCV, rcr, read_graphs
+from graphgram.kernels import KERNELS, Nspdk, WeisfeilerLehman
+from graphgram.search import classifier, outcomes
+from graphgram.search.classifier import KernelClassifier
+
+GRID = {"eta": [3, 1], "C": [100, 1, 10]}
+
+
+@pytest.fixture(scope="module")
+def mutag(mutag_dir):
+    return read_graphs(mutag_dir)
+
+
+def svc(**options):
+    return SVC(kernel="precomputed", tol=1e-6, **options)
+
+
+@pytest.mark.parametrize(
+    "scoring, class_weight", [(None, None), ("roc_auc", None), ("balanced_accuracy", {-1: 3})]
+)
+def test_without_a_shortlist_it_equals_grid_search(mutag, scoring, class_weight):
+    graphs, y = mutag
+    shared = {"cv": StratifiedKFold(3, shuffle=True, random_state=0), "scoring": scoring}
+    ours = PreselectionSearchCV("wl", GRID, epsilon=None, class_weight=class_weight, **shared)
+    steps = [("k", WeisfeilerLehman(normalize=True)), ("a", svc(class_weight=class_weight))]
+    theirs = GridSearchCV(Pipeline(steps), {"k__eta": GRID["eta"], "a__C": GRID["C"]}, **shared)
+    ours.fit(graphs, y), theirs.fit(graphs, y)
+    for name in ("split0_test_score", "mean_test_score", "std_test_score"):
+        assert ours.cv_results_[name] == pytest.approx(theirs.cv_results_[name], abs=2e-3)
+    assert ours.best_score_ == pytest.approx(theirs.best_score_, abs=2e-3)
+    assert ours.cv_results_["rank_test_score"][ours.best_index_] == 1
+    assert ours.cv_results_["params"][ours.best_index_] == ours.best_params_
+    twin = theirs.estimator.set_params(k__eta=ours.best_params_["eta"], a__C=ours.best_params_["C"])
+    expected = twin.fit(graphs, y).decision_function(graphs)
+    assert ours.decision_function(graphs) == pytest.approx(expected, abs=0.01)
+
+
+def test_only_the_shortlist_is_cross_validated(mutag):
+    graphs, y = mutag
+    results = (
+        PreselectionSearchCV(WeisfeilerLehman(), GRID, epsilon=0.05).fit(graphs, y).cv_results_
+    )
+    pi = []
+    for point in results["params"]:
+        K = WeisfeilerLehman(point["eta"], normalize=True).fit_transform(graphs)
+        margins = y * svc(C=point["C"]).fit(K, y).decision_function(K)
+        pi.append(rcr(K) + np.clip((1 - margins) / 2, 0, 1).mean())
+    assert results["pi"] == pytest.approx(pi, abs=1e-3)
+    listed = np.array(pi) <= 1.05 * min(pi)
+    assert 0 < listed.sum() < len(pi)
+    assert np.array_equal(np.isfinite(results["mean_test_score"]), listed)
+
+
+def test_three_classes_equal_one_against_the_rest(mutag):
+    graphs = mutag[0]
+    y = np.array(["small", "medium", "large"])[np.digitize(graphs.sizes, [15, 21])]
+    ours = PreselectionSearchCV("wl", {"eta": [2], "C": [10]}, cv=3).fit(graphs[:150], y[:150])
+    theirs = make_pipeline(WeisfeilerLehman(2, normalize=True), OneVsRestClassifier(svc(C=10)))
+    assert ours.best_score_ == pytest.approx(
+        cross_val_score(theirs, graphs[:150], y[:150], cv=3).mean()
+    )
+    expected = theirs.fit(graphs[:150], y[:150]).decision_function(graphs[150:])
+    assert ours.decision_function(graphs[150:]) == pytest.approx(expected, abs=0.01)
+    assert np.array_equal(ours.predict(graphs[150:]), theirs.predict(graphs[150:]))
+
+
+@pytest.mark.parametrize("name", KERNELS)
+def test_feature_weights_equal_the_kernel_machine_in_any_batches(mutag, name, monkeypatch):
+    graphs, y = mutag
+    monkeypatch.setattr(classifier, "BATCH_NODES", 100)
+    ours = KernelClassifier(KERNELS[name](), 10, "balanced").fit(graphs[:60], y[:60])
+    theirs = make_pipeline(KERNELS[name](normalize=True), svc(C=10, class_weight="balanced"))
+    expected = theirs.fit(graphs[:60], y[:60]).decision_function(graphs[60:90])
+    assert ours.decision_function(graphs[60:90]) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.filterwarnings("ignore:The graphs have no node labels")
+def test_clone_pickle_pipeline_and_networkx():
+    graphs = [make(n) for n in range(4, 16) for make in (nx.cycle_graph, nx.star_graph)]
+    y = ["cycle", "star"] * 12
+    grid = [{"kernel": ["wl"], "eta": np.arange(1, 3)}, {"kernel": [Nspdk(1, 1)], "C": [1]}]
+    search = PreselectionSearchCV(param_grid=grid, cv=2)
+    assert is_classifier(search)
+    pipeline = make_pipeline(FunctionTransformer(), clone(search))
+    assert cross_val_score(pipeline, graphs, y, cv=2, scoring="roc_auc").tolist() == [1, 1]
+    with pytest.raises(NotFittedError):
+        search.predict(graphs)
+    search.set_params(cv=GroupKFold(3)).fit(graphs, y, groups=np.arange(24) // 2)
+    assert pickle.loads(pickle.dumps(search)).score(graphs, y) == 1 and search.n_splits_ == 3
+    assert search.cv_results_["param_eta"].mask.tolist()[-2:] == [False, True]
+    assert not hasattr(search.set_params(refit=False), "predict")
+
+
+@pytest.mark.parametrize(
+    "options, y, message",
+    [
+        ({"kernel": "nope"}, [0, 1] * 3, "no kernel 'nope'"),
+        ({"param_grid": {"C": [1]}}, [0, 1] * 3, "name a kernel"),
+        ({"kernel": "wl", "param_grid": {"omega": [1]}}, [0, 1] * 3, "no parameter 'omega'"),
+        ({"kernel": "wl", "param_grid": {"C": [0]}}, [0, 1] * 3, "C must be"),
+        ({"epsilon": -1}, [0, 1] * 3, "epsilon"),
+        ({"class_weight": {2: 1}}, [0, 1] * 3, "the classes are 0, 1"),
+        ({}, [0] * 6, "one class"),
+        ({}, [0, 1], "6 graphs"),
+        ({}, np.linspace(0, 1, 6), "continuous"),
+        ({}, [0, 1, np.nan] * 2, "missing class"),
+        ({"cv": [([0, 2], [1])]}, [0, 1] * 3, "missing from a training fold"),
+    ],
+)
+def test_bad_arguments(mutag, options, y, message):
+    with pytest.raises(InputError, match=message):
+        PreselectionSearchCV(**{"cv": 2, **options}).fit(mutag[0][:6], y)
+
+
+@given(st.integers(0, 999), st.integers(2, 4))
+def test_metrics(seed, k):
+    rng = np.random.default_rng(seed)
+    codes = rng.permutation([*range(k), *rng.integers(k, size=9)])
+    f = rng.normal(size=(len(codes), 1 if k == 2 else k))
+    expected = balanced_accuracy_score(codes, outcomes.predict(f))
+    assert outcomes.balanced_accuracy(codes, f) == pytest.approx(expected)
+    # Scaled up without limit, the ramp becomes the 0/1 loss.
+    assert outcomes.ramp_loss(codes, 1e12 * f, None) == pytest.approx(
+        1 - outcomes.accuracy(codes, f)
+    )
