@@ -28,12 +28,11 @@ class Transducer(BaseEstimator):
         tags.input_tags.pairwise = tags.input_tags.sparse = tags.target_tags.required = True
         return tags
 
-    def _record(
-        self, network: Network, labels: Labels, scores: np.ndarray, *, fill: bool = True
-    ) -> None:
-        filled = np.zeros(network.n, dtype=bool)
-        if fill:
-            scores, filled = harmonic_fill(network, scores, labels.vertices)
+    def _record(self, labels: Labels, scores: np.ndarray, fill_along: Sequence[Network]) -> None:
+        filled = np.zeros(len(scores), dtype=bool)
+        for network in fill_along:
+            scores, newly = harmonic_fill(network, scores, labels.vertices)
+            filled |= newly
         best = leaders(scores)
         codes = np.where(best.sum(axis=1) == 1, best.argmax(axis=1), -1)
         status = np.where(codes < 0, "undetermined", np.where(filled, "filled", "predicted"))

@@ -60,7 +60,7 @@ class GraphBaseline(Transducer):
             value = cross_validate(network, labels, list(dict.fromkeys([value, *grid])), score)
         setattr(self, "alpha_" if spreading else "C_", value)
         self.notes_ = list(network.notes)
-        self._record(network, labels, score(labels, value))
+        self._record(labels, score(labels, value), [network])
         return self
 
     def _columns(self, network: Network, labels: Labels) -> Any:

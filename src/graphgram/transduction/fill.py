@@ -8,13 +8,13 @@ from graphgram.transduction.network import Network
 
 
 def leaders(scores: np.ndarray) -> np.ndarray:
-    """For each vertex and class, whether the class has the top score, up to rounding.
+    """For each vertex and class, whether the class has the top score, up to rounding in float32.
 
     `scores` has a column a class, or for two classes one column, positive for the second.
     """
     if scores.shape[1] == 1:
         scores = np.hstack([-scores, scores])
-    return scores >= scores.max(axis=1, keepdims=True) - 1e-7 * np.abs(scores).max()
+    return scores >= scores.max(axis=1, keepdims=True) - 1e-5 * np.abs(scores).max()
 
 
 def harmonic_fill(

@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 
 from graphgram.transduction.iip import Iterate, Step, best_step, step_length
 from graphgram.transduction.margin import Labelled, fit_margin
-from graphgram.transduction.network import Network
+from graphgram.transduction.network import Network, union
 from graphgram.transduction.splitting import Solution, solve_exact
 
 
@@ -40,6 +40,11 @@ def learn_weights(grams: np.ndarray, signs: np.ndarray, C: float) -> np.ndarray:
     ).x
     eta[eta < 1e-6] = 0
     return eta / eta.sum()
+
+
+def weighted_union(networks: list[Network], eta: np.ndarray) -> Network:
+    """The union of the graphs with η_k > 0."""
+    return union([network for network, weight in zip(networks, eta, strict=True) if weight > 0])
 
 
 def blend(

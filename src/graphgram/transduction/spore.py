@@ -129,7 +129,10 @@ class Spore(Transducer):
             {"problem": k, **row} for k, s in enumerate(solutions) for row in s.history
         ]
         self.n_iter_ = int(sum(solution.history[-1]["step"] for solution in solutions))
-        self._record(whole, labels, learnt.scores, fill=not self._exact)
+        fill_along = [] if self._exact else [whole]
+        if not learnt.weights.all():  # A graph of weight 0 fills only what the others cannot.
+            fill_along.insert(0, mkl.weighted_union(networks, learnt.weights))
+        self._record(labels, learnt.scores, fill_along)
         if self._exact:
             warnings.warn(
                 "The paper's objective (mu=0) leaves every prediction undetermined: this optimum "
@@ -206,7 +209,7 @@ class MklSpore(Spore):
             weights = np.mean([eta for _, eta in found], axis=0)
             return _Learnt(whole, labels, [solution for solution, _ in found], weights)
         eta = self._weights(networks, labels, C)
-        used = union([network for network, weight in zip(networks, eta, strict=True) if weight])
+        used = mkl.weighted_union(networks, eta)
         anchor = mkl.blend(used, networks, [network.ls_kernel for network in networks], eta)
         problems = [Labelled(used, labels.vertices, y) for y in labels.signs]
         solutions = [solve(p, anchor, C, beta, self.mu, *limits) for p in problems]
