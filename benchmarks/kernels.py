@@ -61,12 +61,14 @@ def _against_grakel(graphs: Graphs) -> Iterator[Row]:
         if find_spec("grakel"):
             (expected, peers[name]), theirs = _apart(_grakel, graphs, name)
             np.testing.assert_allclose(total, expected, rtol=1e-12)
-            memory += f" against {theirs}"
+            memory += f", GraKeL's {theirs}"
         note = f"median of {len(runs)} runs, the first {runs[0]:.2g} s; {memory}"
         yield Row(f"{work}, {where}", float(np.median(runs)), "GraKeL", peers.get(name), note)
     times, memory = _apart(_whole_grid, graphs)
     note = ", ".join(f"{name} {each:.2g} s" for name, each in times.items())
     work = f"All 152 matrices of the grid, normalised, {where}"
+    if "wl" in peers:
+        note = f"{sum(times.values()) / peers['wl']:.2g} times the peer's time; {note}"
     yield Row(work, sum(times.values()), "GraKeL, one WL", peers.get("wl"), f"{note}; {memory}")
 
 

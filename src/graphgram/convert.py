@@ -135,6 +135,8 @@ def _structure(graph: Any) -> tuple[list[Any], list[Any]]:
             matrix = sparse.coo_array(graph)
             if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
                 raise ValueError(f"its shape, {matrix.shape}, is not square")
+            if not np.isfinite(matrix.data).all():
+                raise ValueError("it has entries that are not finite")
             ends = (index.tolist() for index in matrix.nonzero())
             return list(range(matrix.shape[0])), list(zip(*ends, strict=True))
         if isinstance(graph, Mapping) and all(isinstance(v, Iterable) for v in graph.values()):

@@ -100,7 +100,7 @@ def test_what_is_not_a_gram_matrix(n, upper, lower, message):
 
 
 @pytest.mark.parametrize(
-    "K", [np.ones((2, 3)), np.ones(3), np.ones((0, 0)), [["a"]], -np.eye(2), [[np.inf]]]
+    "K", [np.ones((2, 3)), np.ones(3), np.ones((0, 0)), [["a"]], -np.eye(2), [[np.inf]], [[1j]]]
 )
 @pytest.mark.parametrize("function", [rcr, grc, normalize])
 def test_malformed_matrices(function, K):
@@ -118,6 +118,11 @@ def test_cosine_normalisation_over_a_huge_range():
     assert_array_equal(K, before)
     assert normalize(K, copy=False) is K
     assert_array_equal(K, K.T)
+
+
+def test_cosine_normalisation_refuses_what_would_overflow():
+    with pytest.raises(InputError, match="too small"):
+        normalize(np.full((2, 2), 1e-320))
 
 
 def test_spectral_normalisation_is_equation_16():

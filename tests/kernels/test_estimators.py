@@ -137,6 +137,8 @@ def test_bad_requests_fail_before_any_matrix():
         gram_matrices(graphs, "lw", [{}])
     with pytest.raises(InputError, match="no parameter 'omega'"):
         gram_matrices(graphs, "wl", [{"eta": 1}, {"omega": 1}])
+    with pytest.raises(InputError, match="a list of dictionaries"):
+        gram_matrices(graphs, "wl", {"eta": [1, 2]})
     with pytest.raises(InputError, match="backend must be"):
         gram_matrices(graphs, "wl", [{}], backend="fast")
     with pytest.raises(InputError, match="no graphs"):

@@ -92,6 +92,7 @@ def test_rdkit_molecules_agree_with_the_reader(tmp_path):
         (["CCO"], "graph 1: .*MolFromSmiles"),
         (np.zeros((3, 3)), "graph 1: neither an adjacency matrix"),
         ([[np.zeros((2, 3)), LABELS]], "not square"),
+        ([np.full((2, 2), np.nan)], "graph 1: .*not finite"),
         ([[{(0, 9)}, LABELS]], "graph 1: node 9 has no label"),
         ([[ADJACENCY, LABELS, {(0, 1): 1}]], r"edge \(1, 2\) has no label"),
         ([[ADJACENCY, dict.fromkeys(LABELS, np.ones(2))]], "need discrete labels"),

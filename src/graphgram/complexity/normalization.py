@@ -22,6 +22,8 @@ def normalize(K: np.ndarray, method: str = "cosine", copy: bool = True) -> np.nd
         K = K.copy()
     diagonal = K.diagonal()
     if method == "cosine":
+        if ((diagonal > 0) & (diagonal < np.finfo(float).tiny)).any():
+            raise InputError("the Gram matrix has diagonal entries too small to normalise by")
         _scale(K, np.divide(1.0, np.sqrt(diagonal), out=np.zeros(len(K)), where=diagonal > 0))
     elif method == "spectral" and diagonal.any():
         values = full_spectrum(K).values

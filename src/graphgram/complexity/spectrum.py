@@ -71,6 +71,8 @@ class Spectrum:
 def as_square(K: Any) -> np.ndarray:
     """A C-ordered float64 view or copy of a square matrix, with its diagonal checked."""
     try:
+        if np.iscomplexobj(K):
+            raise TypeError("these are complex, not real")
         K = np.ascontiguousarray(K.toarray() if hasattr(K, "toarray") else K, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"a Gram matrix must be an array of numbers: {error}") from error

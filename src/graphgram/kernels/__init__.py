@@ -1,6 +1,6 @@
 """Kernels between labelled graphs, as scikit-learn transformers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,8 @@ def gram_matrices(
     cls, settings = KERNELS[kernel], list(settings)
     known = sorted(set(cls().get_params()) - {"normalize", "backend"})
     for setting in settings:
+        if not isinstance(setting, Mapping):
+            raise InputError("settings must be a list of dictionaries, such as [{'eta': 1}]")
         if unknown := sorted(set(setting) - set(known)):
             raise InputError(
                 f"the kernel {kernel} has no parameter {unknown[0]!r} "

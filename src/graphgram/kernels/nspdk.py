@@ -55,6 +55,7 @@ class Nspdk(GraphKernel):
         Strips are kept for the next eta while memory allows. The order of the additions is fixed,
         so a matrix does not depend, even in its last bit, on the other settings.
         """
+        limits.check_matrix(len(graphs), len(graphs), 2)
         etas = {kernel.eta for kernel in kernels}
         pairs = _Pairs(graphs, max(etas), max(kernel.d for kernel in kernels))
         total = Triangle(len(graphs))
