@@ -1,0 +1,33 @@
+"""The examples in the manual's pages on kernels and complexities."""
+
+import re
+from pathlib import Path
+
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from graphgram.kernels import KERNELS, gram_matrices
+
+
+def run_examples(page):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(code, names)
+    return names
+
+
+def test_kernels_page(monkeypatch):
+    pytest.importorskip("rdkit")
+    names = run_examples("kernels.md")
+    fitted = names["kernel"].features(names["known"])
+    assert_allclose(names["rows"], (names["vectors"] @ fitted.T).toarray())
+    monkeypatch.setitem(KERNELS, "edges", names["EdgeHistogram"])
+    [(_, K)] = gram_matrices(names["known"], "edges", [{}])
+    # Single, double and aromatic bonds, each seen from both ends: (2, 0, 0), (2, 1, 0), (1, 0, 6).
+    assert_array_equal(K / 4, [[4, 4, 2], [4, 5, 2], [2, 2, 37]])
+
+
+def test_complexity_page():
+    names = run_examples("complexity.md")
+    assert_allclose([names["alike"], names["unlike"]], [2 / 3, 1 - 1 / 300])
