@@ -165,6 +165,12 @@ def test_files_that_need_the_users_help(tmp_path, text, message):
         read(tmp_path, text)
 
 
+def test_the_number_of_records_is_limited_before_any_is_parsed(tmp_path):
+    assert_clean(read(tmp_path, FORMS["title"], limit=4))
+    with pytest.raises(InputError, match="more than the limit of 4"):
+        read(tmp_path, CLEAN.replace("007", "bad,C1C,1\n007"), limit=4)
+
+
 def test_naming_columns_settles_a_doubt(tmp_path):
     text = "from,to,a,b\nCCO,CCC=O,0,x\nCCN,CCC=N,1,y\n"
     data = read(tmp_path, text, smiles="TO", label=" B")

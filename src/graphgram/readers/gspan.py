@@ -91,4 +91,4 @@ def _records(member: Member, target: Member | None) -> Iterator[Record]:
 
 def open_gspan(member: Member, target: Member | None = None) -> Source:
     """`target` lists the classes of graphs whose headers have none."""
-    return Source(member.where, "graphs", _records(member, target))
+    return Source(member.where, "graphs", _records(member, target), lambda: _blocks(member))

@@ -37,16 +37,16 @@ def remarks_as_notes(remarks: Counter[str]) -> list[str]:
 
 
 def _take(source: Source, limit: int | None, skip_invalid: bool) -> list[Record]:
-    records = []
-    for record in islice(source.records, None if limit is None else limit + 1):
-        if record.error and not skip_invalid:
-            raise _invalid(source, record)
-        records.append(record)
-    if limit is not None and len(records) > limit:
+    if limit is not None and sum(1 for _ in islice(source.unparsed(), limit + 1)) > limit:
         raise InputError(
             f"{source.where}: more than the limit of {limit:,} graphs. Choose the kernel on a "
             "sample of them: `graphgram predict` takes any number."
         )
+    records = []
+    for record in source.records:
+        if record.error and not skip_invalid:
+            raise _invalid(source, record)
+        records.append(record)
     if not records:
         raise InputError(f"{source.where}: holds no graphs")
     return records

@@ -1,6 +1,6 @@
 """What every graph format is read into: one record a graph, valid or not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -55,6 +55,7 @@ class Source:
     where: str
     kind: str  # "molecules" or "graphs"
     records: Iterator[Record]
+    unparsed: Callable[[], Iterable[object]]  # an item a record, to count them quickly
     notes: tuple[str, ...] = ()
 
 

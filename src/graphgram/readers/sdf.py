@@ -61,4 +61,4 @@ def open_sdf(member: Member, id_field: str | None = None) -> Source:
         _record(start, lines, position, id_field)
         for position, (start, lines) in enumerate(_blocks(member), 1)
     )
-    return Source(member.where, "molecules", records)
+    return Source(member.where, "molecules", records, lambda: _blocks(member))

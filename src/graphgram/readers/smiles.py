@@ -145,10 +145,14 @@ def open_smiles(member: Member, smiles: str | None = None, id_column: str | None
     header, rows = table.split(lambda row: looks_like_smiles(row.cell(column)), known)
     if member.suffix in (".smi", ".smiles") and not (header and _by_name([header], known)):
         header, rows = None, table.rows()  # This format seldom has a header, and never a title.
-    if column == 0 and (table.separator == " " or member.suffix in (".smi", ".smiles")):
-        rows = (row for row in rows if not classes.starts_comment(row.cells[0]))
-        if header and header.cells[0] == "#":
-            header = Row(header.line, header.cells[1:])
+    has_comments = column == 0 and (table.separator == " " or member.suffix in (".smi", ".smiles"))
+    if has_comments and header and header.cells[0] == "#":
+        header = Row(header.line, header.cells[1:])
+
+    def is_record(row: Row) -> bool:
+        return not (has_comments and classes.starts_comment(row.cells[0]))
+
+    rows = filter(is_record, rows)
     first = list(islice(rows, 200))
     if not first:
         raise InputError(f"{table.where}: a header, but no rows below it")
@@ -158,4 +162,10 @@ def open_smiles(member: Member, smiles: str | None = None, id_column: str | None
         f"SMILES are read from {layout.names[column]!r} and ids from {ids}, "
         f"starting at line {first[0].line}."
     )
-    return Source(table.where, "molecules", _records(chain(first, rows), layout), (note,))
+    return Source(
+        table.where,
+        "molecules",
+        _records(chain(first, rows), layout),
+        lambda: (row for row in table.rows() if row.line >= first[0].line and is_record(row)),
+        (note,),
+    )

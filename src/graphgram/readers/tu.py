@@ -125,4 +125,5 @@ def _fill(record: Record, nodes: np.ndarray, arcs: np.ndarray, labels: np.ndarra
 
 
 def open_tu(where: str, parts: dict[str, Member]) -> Source:
-    return Source(where, "graphs", _records(parts))
+    indicator = parts["graph_indicator"]
+    return Source(where, "graphs", _records(parts), lambda: range(_owners(indicator).max() + 1))

@@ -12,7 +12,7 @@ from graphgram.errors import InputError
 from graphgram.kernels import KERNELS
 from graphgram.kernels.base import GraphKernel
 
-EPSILON = 0.05
+EPSILON = 0.2
 CS = (0.1, 1.0, 10.0, 100.0, 1000.0)
 DEFAULT_KERNELS = ("wl", "odd_st", "nspdk")
 SETTINGS: dict[str, dict[str, list[Any]]] = {
@@ -20,7 +20,7 @@ SETTINGS: dict[str, dict[str, list[Any]]] = {
     "wl_oa": {"eta": [1, 2, 3, 5, 8]},
     "random_walk": {"eta": [2, 4, 6]},
     "odd_st": {"eta": [2, 3, 4], "omega": [0.7, 1.0]},
-    "nspdk": {"eta": [1, 2, 3], "d": [2, 5]},
+    "nspdk": {"eta": [1, 2, 4], "d": [2, 6]},
 }
 
 _FIXED = ("normalize", "backend")  # A search always normalises, with the native kernels.

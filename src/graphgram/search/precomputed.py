@@ -8,8 +8,10 @@ from scipy import linalg
 
 from graphgram.complexity import grc, normalize, rcr, score_matrix
 from graphgram.errors import InputError
+from graphgram.kernels.limits import check_matrix
 from graphgram.search import fitting
 
+MATRIX_COPIES = 7  # at the peak, which is an eigendecomposition or the solver
 ROUNDING = 1e-4  # what writing four decimals can do to an entry of a normalised matrix
 
 _TWO_CLASS_SCORES = ("alignment", "bound_global", "bound_local")
@@ -30,6 +32,7 @@ def _symmetric(where: str, K: np.ndarray, lengths: np.ndarray, notes: list[str])
 
 def as_gram(where: str, K: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """The matrix with any rounding mended, and notes on that. Anything worse is an error."""
+    check_matrix(len(K), len(K), MATRIX_COPIES, f"Score a sample of the rows of {where}.")
     diagonal, notes = K.diagonal(), list[str]()
     if diagonal.min() < 0 or not diagonal.any():
         raise InputError(
