@@ -1,5 +1,7 @@
 """An exact finish for one lane: a primal active-set method on an updated Cholesky factor."""
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -7,7 +9,7 @@ from graphgram.jit import jit
 from graphgram.svm.dual import EPSILON, Box, balance, segment
 from graphgram.svm.duplicates import submatrix
 
-FAST = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+FAST: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 GONE = -1  # a slot of the factor whose point has gone to a bound
 SOLVED, REFACTOR, SPENT = 0, 1, 2
 
@@ -53,7 +55,13 @@ def _remove(R: np.ndarray, m: int, slot: int, solved: np.ndarray) -> None:
 
 @jit(**FAST)
 def _append(
-    K: np.ndarray, ridge: np.ndarray, R: np.ndarray, slots: np.ndarray, m: int, new: np.ndarray
+    K: np.ndarray,
+    offset: float,
+    ridge: np.ndarray,
+    R: np.ndarray,
+    slots: np.ndarray,
+    m: int,
+    new: np.ndarray,
 ) -> bool:
     """Extend the factor by the points `new`. False if rounding has left a pivot not positive."""
     columns = np.zeros((len(new), m + len(new)))
@@ -61,7 +69,7 @@ def _append(
     for c in range(len(new)):
         for a in range(m + c + 1):
             if slots[a] != GONE:
-                columns[c, a] = K[new[c], slots[a]]
+                columns[c, a] = K[new[c], slots[a]] + offset
         columns[c, m + c] += ridge[new[c]]
     _forward(R, m, columns)
     for c in range(len(new)):
@@ -134,6 +142,7 @@ def _follow(K: np.ndarray, change: np.ndarray, raw: np.ndarray) -> None:
 @jit(**FAST)
 def _pivot(
     K: np.ndarray,
+    offset: float,
     ridge: np.ndarray,
     R: np.ndarray,
     slots: np.ndarray,
@@ -170,18 +179,19 @@ def _pivot(
         for i in new:
             down = -1.0 if rise[i] - b > b - fall[i] else 1.0
             sides[0, i], sides[1, i], sides[2, i] = segment(beta[i], down, low[i], kink[i], high[i])
-        if m + len(new) > len(slots) or not _append(K, ridge, R, slots, m, new):
+        if m + len(new) > len(slots) or not _append(K, offset, ridge, R, slots, m, new):
             return REFACTOR, pivots
         m += len(new)
         pivots += 1 + len(new)
     return SPENT, pivots
 
 
-def _factor(K: np.ndarray, ridge: np.ndarray, free: np.ndarray) -> np.ndarray | None:
+def _factor(K: np.ndarray, offset: float, ridge: np.ndarray, free: np.ndarray) -> np.ndarray | None:
     """An upper Cholesky factor of the free block, with room to grow. None if it has none."""
     m = len(free)
     R = np.eye(m + m // 8 + 64)
     submatrix(K, free, R)
+    R[:m, :m] += offset
     R[np.arange(m), np.arange(m)] += ridge[free]
     lower, failed = lapack.dpotrf(R.T, lower=True, clean=False, overwrite_a=True)
     return None if failed else np.ascontiguousarray(lower.T)
@@ -193,10 +203,12 @@ def finish(
     """Solve one lane in place from a nearby β, keeping raw = Kβ. Returns the pivots used.
 
     A small ridge on the steps, not on the objective, makes singular blocks solvable: along a null
-    direction the step is long, and ends at a bound.
+    direction the step is long, and ends at a bound. A constant added to K changes no step that
+    keeps Σβ, and makes the block regular when it has one point more than K's rank.
     """
     diagonal = np.abs(np.diag(K))
-    ridge = 256 * EPSILON * np.where(diagonal > 0, diagonal, diagonal.max() or 1.0)
+    offset = float(diagonal.min(where=diagonal > 0, initial=diagonal.max() or 1.0))
+    ridge = 256 * EPSILON * np.maximum(diagonal, offset)
     pivots, status = 0, REFACTOR
     while status == REFACTOR and pivots < allowed:
         before = beta.copy()
@@ -204,7 +216,7 @@ def finish(
         _follow(K, beta - before, raw)
         room = box.room(beta)
         free = np.argsort(-room, kind="stable")[: (room > 0).sum()]  # the last are cheap to remove
-        R = _factor(K, ridge, free)
+        R = _factor(K, offset, ridge, free)
         pivots += 1 + len(free) // 16
         if R is None:
             ridge *= 16
@@ -213,7 +225,17 @@ def finish(
         slots[: len(free)] = free
         noise = 4 * EPSILON * np.sqrt(diagonal.max() * (beta**2 @ diagonal))
         status, used = _pivot(
-            K, ridge, R, slots, len(free), beta, raw, np.array(box), tol + noise, allowed - pivots
+            K,
+            offset,
+            ridge,
+            R,
+            slots,
+            len(free),
+            beta,
+            raw,
+            np.array(box),
+            tol + noise,
+            allowed - pivots,
         )
         pivots += used
     return pivots

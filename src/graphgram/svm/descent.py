@@ -5,6 +5,8 @@ outer step. A row of the matrix is read once for all lanes, and a block of simil
 solved as a whole, since near duplicates stall single steps.
 """
 
+from typing import Any
+
 import numpy as np
 
 from graphgram.jit import jit
@@ -12,8 +14,9 @@ from graphgram.svm.dual import Box, segment
 from graphgram.svm.spectrum import Flattened
 
 BLOCK = 16
+RIDGE = 1e-6  # keeps a block positive definite through float32's rounding
 FAR = 0.1  # a violation over this marks a point that is probably on the wrong side of a bound
-FAST = {"fastmath": True, "error_model": "numpy"}
+FAST: dict[str, Any] = {"fastmath": True, "error_model": "numpy"}
 
 
 @jit(**FAST)
@@ -141,7 +144,6 @@ def _sweep(
     low: np.ndarray,
     kink: np.ndarray,
     high: np.ndarray,
-    ridge: float,
 ) -> None:
     """Improve each block `points[start : start + BLOCK]` in every lane, keeping f current."""
     H, L = np.zeros((BLOCK, BLOCK)), np.zeros((BLOCK, BLOCK))
@@ -155,7 +157,7 @@ def _sweep(
         for a in range(size):
             for b in range(size):
                 H[a, b] = K[rows[a], rows[b]]
-            H[a, a] = abs(H[a, a]) * (1 + ridge) + 1e-300
+            H[a, a] = abs(H[a, a]) * (1 + RIDGE) + 1e-300
         change[:] = 0
         for k in range(len(f)):
             for a in range(size):
@@ -186,16 +188,16 @@ def descend(
     A lane leaves early once it is near the answer and has had as many sweeps as a factorisation
     of its free points would cost: from there the active-set method is the faster.
     """
-    dtype = flat.matrix.dtype
-    ridge = 8 * float(np.finfo(dtype).eps)
-    lanes, x, decisions, f = np.arange(len(beta)), beta.copy(), f, f.astype(dtype)
+    dtype, tau = np.float32, flat.tau / flat.unit
+    x, before, box = beta * flat.unit, before * flat.unit, Box(*(end * flat.unit for end in box))
+    lanes, decisions, f = np.arange(len(beta)), f, f.astype(dtype)
     drift = np.zeros((len(beta), len(flat.basis)), dtype)
     if (x != before).any():
         f += (x - before).astype(dtype) @ flat.matrix
     met = np.zeros(len(beta), bool)
     rng = np.random.default_rng(0)
     for sweep in range(max_sweeps + 1):
-        drift = flat.memory * ((flat.tau * (x - before)).astype(dtype) @ flat.basis.T + drift)
+        drift = flat.memory * ((tau * (x - before)).astype(dtype) @ flat.basis.T + drift)
         pull = (flat.memory * drift) @ flat.basis
         f += pull
         worst, n_free, n_far, movable = _violations(x, f, *box)
@@ -204,7 +206,11 @@ def descend(
         leaving = solved | (sweep >= patience) | (sweep == max_sweeps)
         if leaving.any():
             gone, stay = lanes[leaving], ~leaving
-            beta[gone], decisions[gone], met[gone] = x[leaving], f[leaving], solved[leaving]
+            beta[gone], decisions[gone], met[gone] = (
+                x[leaving] / flat.unit,
+                f[leaving],
+                solved[leaving],
+            )
             lanes, x, f, drift, box = lanes[stay], x[stay], f[stay], drift[stay], box.lanes(stay)
             if not len(lanes):
                 break
@@ -212,5 +218,5 @@ def descend(
         points = flat.order[movable[flat.order]]
         if len(points):
             starts = rng.permutation(np.arange(-rng.integers(BLOCK), len(points), BLOCK))
-            _sweep(flat.matrix, points, starts, x, f, *box, ridge)
+            _sweep(flat.matrix, points, starts, x, f, *box)
     return met

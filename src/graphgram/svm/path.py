@@ -64,7 +64,7 @@ class Path:
         """Reach C by steps of at most tenfold, from where the start stops being a solution."""
         largest = np.abs(self.raw).max()
         trivial = self.C * self.options.tol / (4 * largest) if largest else C
-        start = max(self.C, trivial)
+        start = min(max(self.C, trivial), C)
         for power in range(math.floor(math.log10(start)) + 1, math.ceil(math.log10(C))):
             if 1.5 * self.C < (stone := float(f"1e{power}")) < C / 1.5:
                 self._step(stone)
@@ -114,7 +114,7 @@ class Path:
         flat = spectrum.flattened(self.C)
         met = descend(flat, beta, before, f, box, target, int(MAX_SWEEPS * self.options.budget))
         met &= (box.room(beta) > 0).sum(axis=1) > FEW_FREE
-        for k, raw in zip(np.flatnonzero(met), beta[met] @ self.matrix.K, strict=True):
+        for k, raw in zip(np.flatnonzero(met).tolist(), beta[met] @ self.matrix.K, strict=True):
             spectrum.settle(beta[k], raw, box.lanes(k), flat.tau)
         for k in range(len(lanes)):
             balance(beta[k], f[k], box.lanes(k))

@@ -3,22 +3,27 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from graphgram.jit import jit
 from graphgram.svm.dual import EPSILON, Box
 from graphgram.svm.duplicates import neighbourly_order
 
 MAX_RANK = 400
+PANEL = 5000  # rows flattened at a time, which bounds the scratch memory
 CEILING = 20.0  # eigenvalues are flattened to about CEILING / C
-SINGLE_PRECISION_LIMIT = 1e3  # the largest C·K_ii for which float32 steps are exact enough
 
 
 @dataclass(frozen=True)
 class Flattened:
-    """Centred K with each large eigenvalue λ replaced by λτ/(λ + τ), and τ for the intercept."""
+    """Centred K with each large eigenvalue λ replaced by λτ/(λ + τ), and τ for the intercept.
+
+    It is held in float32, in units that keep it in range. That only steers the descent: the
+    decision values that certify a fit come from K itself.
+    """
 
     tau: float
+    unit: float  # a power of two
     matrix: np.ndarray
     basis: np.ndarray  # the flattened eigenvectors as rows, the constant one first
     memory: np.ndarray  # λ/(λ + τ) for each
@@ -26,14 +31,17 @@ class Flattened:
 
 
 @jit
-def _subtract(K: np.ndarray, top: np.ndarray, shift: np.ndarray, out: np.ndarray) -> None:
-    for i in range(len(out)):
-        for j in range(out.shape[1]):
-            out[i, j] = K[i, j] - top[i, j] - (shift[i] + shift[j])
+def _subtract(
+    K: np.ndarray, top: np.ndarray, shift: np.ndarray, first: int, scale: float, out: np.ndarray
+) -> None:
+    """Fill the rows of `out` from `first` on, as many as `top` has."""
+    for i in range(first, first + len(top)):
+        for j in range(len(K)):
+            out[i, j] = scale * (K[i, j] - top[i - first, j] - (shift[i] + shift[j]))
 
 
 class Spectrum:
-    """Leading eigenpairs of the centred matrix, by Nyström's method after one power step."""
+    """Leading eigenpairs of the centred matrix, by Nyström's method on a sketch of its rows."""
 
     def __init__(self, K: np.ndarray) -> None:
         self.K = K
@@ -41,7 +49,11 @@ class Spectrum:
         rank = min(MAX_RANK, max(n // 6, 1))
         self.means = K.mean(axis=1)
         self.noise = EPSILON * max(float(np.abs(np.trace(K))), 1e-200)
-        sample = K[np.random.default_rng(0).permutation(n)[:rank]] - self.means
+        # Signed sums of rows. A sample of rows would miss small clusters of similar points.
+        random = np.random.RandomState(0)
+        signs, groups = random.choice([-1.0, 1.0], n), random.permutation(n) % rank
+        sketch = sparse.csr_array((signs, (groups, np.arange(n))))
+        sample = sketch @ K - np.outer(sketch.sum(axis=1), self.means)
         sample -= sample.mean(axis=1, keepdims=True)
         probe = linalg.qr(sample.T, mode="economic", check_finite=False)[0].T
         probe -= probe.mean(axis=1, keepdims=True)
@@ -70,19 +82,19 @@ class Spectrum:
     def flattened(self, C: float) -> Flattened:
         """The matrix on which to descend at this C. The last one is kept."""
         tau = max(CEILING / C, self.floor)
-        values, basis = self._above(tau)
-        removed = basis[1:] * (values / np.sqrt(values + tau))[:, None]
-        shift = self.means - (self.means.mean() + tau / len(self.K)) / 2
-        largest = (np.diag(self.K) - (removed**2).sum(axis=0) - 2 * shift).max()
-        single = C * largest <= SINGLE_PRECISION_LIMIT and 1e-20 < largest < 1e20
-        dtype = np.float32 if single else np.float64
-        if self._flat is None or (self._flat.tau, self._flat.matrix.dtype) != (tau, dtype):
+        if self._flat is None or self._flat.tau != tau:
             self._flat = None
-            matrix = np.empty(self.K.shape, dtype)
-            _subtract(self.K, removed.T @ removed, shift, matrix)
-            memory = np.concatenate([[1], values / (values + tau)]).astype(dtype)
+            values, basis = self._above(tau)
+            removed = basis[1:] * (values / np.sqrt(values + tau))[:, None]
+            shift = self.means - (self.means.mean() + tau / len(self.K)) / 2
+            unit = 2.0 ** round(np.log2(tau))
+            matrix = np.empty(self.K.shape, np.float32)
+            for first in range(0, len(matrix), PANEL):
+                rows = removed[:, first : first + PANEL]
+                _subtract(self.K, rows.T @ removed, shift, first, 1 / unit, matrix)
+            memory = np.concatenate([[1], values / (values + tau)]).astype(np.float32)
             order = neighbourly_order(matrix)
-            self._flat = Flattened(tau, matrix, basis.astype(dtype), memory, order)
+            self._flat = Flattened(tau, unit, matrix, basis.astype(np.float32), memory, order)
         return self._flat
 
     def settle(self, beta: np.ndarray, raw: np.ndarray, box: Box, tau: float) -> None:
