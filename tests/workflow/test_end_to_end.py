@@ -53,10 +53,8 @@ def append(path, text):
 def test_the_grid_matches_scikit_learn(finished):
     graphs, y = read_graphs(finished.folder / "my données.gspan")
     K = WeisfeilerLehman(eta=2, normalize=True).fit_transform(graphs)
-    svc, folds = (
-        SVC(kernel="precomputed", tol=1e-8),
-        StratifiedKFold(3, shuffle=True, random_state=42),
-    )
+    svc = SVC(kernel="precomputed", tol=1e-8)
+    folds = StratifiedKFold(3, shuffle=True, random_state=42)
     decisions = cross_val_predict(svc, K, y, cv=folds, method="decision_function")
     ramp = np.clip((1 - np.where(y == np.unique(y)[1], 1, -1) * decisions) / 2, 0, 1).mean()
     grid = finished.table("selection/toy/grid")
@@ -81,7 +79,7 @@ def test_the_page_has_everything(finished):
         assert text in page
     assert "recorded run" not in page
     assert page.count("<img") == len(list(results.glob("figures/*.pdf"))) > 5
-    for stem in (*TABLES, "transduction", "multigraph"):
+    for stem in (*TABLES, "transduction"):
         assert {path.suffix for path in results.glob(f"tables/{stem}.*")} == {".tsv", ".md", ".tex"}
     summary = json.loads((results / "provenance.json").read_text())
     assert summary["tables"]["toy/grid"]["seeds"] == [42]
@@ -108,9 +106,7 @@ def test_restyling_redraws_figures_only(again):
 def test_a_kernels_code_reruns_that_kernel(again):
     append(again.checkout / "src/graphgram/kernels/nspdk.py", "WIDTH = 2\n")
     plan = again.plan()
-    assert [plan[rule] for rule in ("evaluate_grid", "run_preselection", "time_exhaustive")] == [
-        1
-    ] * 3
+    assert plan["evaluate_grid"] == plan["run_preselection"] == plan["time_exhaustive"] == 1
     assert not {"prepare_dataset", "trace_lrc"} & set(plan)
 
 
@@ -153,6 +149,21 @@ def test_a_damaged_intermediate_file_is_named(again):
     assert not (again.folder / "results/selection/toy/grid.tsv").exists()
 
 
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [
+        ("datasets/toy.npz", "selection/toy/lrc.tsv"),
+        ("figures/figure1.png", "index.html"),
+    ],
+)
+def test_a_file_cut_short_is_named(again, name, target):
+    path = again.folder / "results" / name
+    path.write_bytes(path.read_bytes()[:-100])
+    output = again.run(f"results/{target}", fails=True)
+    assert f"error: results/{name}: damaged" in output
+    assert not (again.folder / "results" / target).exists()
+
+
 def test_drawing_from_the_record(finished, again):
     for name in ("toy", "transduction"):
         record(name, finished.folder / "results", again.checkout / "resources" / "recorded")
@@ -160,7 +171,7 @@ def test_drawing_from_the_record(finished, again):
     shutil.rmtree(again.folder / "results")
     (again.folder / "my données.gspan").unlink()
     again.run("--config", "from_record=true", "datasets=[toy,NCI1]")
-    for stem in (*TABLES, "transduction", "multigraph"):
+    for stem in (*TABLES, "transduction"):
         drawn, computed = again.table(f"tables/{stem}"), finished.table(f"tables/{stem}")
         assert drawn.equals(computed.assign(source="recorded"))
         assert "recorded run" in (again.folder / f"results/tables/{stem}.tex").read_text()

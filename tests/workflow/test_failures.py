@@ -45,24 +45,29 @@ def test_a_killed_run_resumes_to_the_same_table(new_project):
     assert broken.table("selection/toy/grid").equals(unbroken.table("selection/toy/grid"))
 
 
+FULL = 'mount -t tmpfs -o size=4k x "$0" && head -c 4096 /dev/zero >"$0/full"'
+READ_ONLY = 'mount -t tmpfs -o ro x "$0"'
+
+
 @pytest.mark.parametrize(
-    ("mount", "cause"),
+    ("mount", "folder", "message"),
     [
-        ('mount -t tmpfs -o size=4k x "$0" && head -c 4096 /dev/zero >"$0/full"', "No space left"),
-        ('mount -t tmpfs -o ro x "$0"', "Read-only file system"),
+        (FULL, "results/datasets", "results/datasets/toy.npz: cannot write: No space left"),
+        (FULL, ".snakemake", "/.snakemake/room: cannot write: No space left"),
+        (READ_ONLY, "results/selection", "results/selection is read-only"),
     ],
+    ids=["fills up", "is full", "read-only"],
 )
-def test_a_folder_that_cannot_be_written_is_named(new_project, mount, cause):
+def test_a_folder_that_cannot_be_written_is_named(new_project, mount, folder, message):
     project = new_project()
-    (project.folder / "results/datasets").mkdir(parents=True)
+    (project.folder / folder).mkdir(parents=True)
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c", f'{mount} && exec "$@"']
-    private.append(project.folder / "results/datasets")
+    private.append(project.folder / folder)
     if not shutil.which("unshare") or subprocess.run([*private, "true"]).returncode:
         pytest.skip("cannot mount a private file system")
     project.launcher = [*private, *project.launcher]
-    output = project.run(GRID, fails=True)
-    assert f"error: results/datasets/toy.npz: cannot write: {cause}" in output
-    assert not (project.folder / GRID).exists()
+    assert message in project.run(GRID, fails=True)
+    assert not list(project.folder.glob("results/**/*.npz"))
 
 
 def test_a_misspelt_key_stops_the_run_before_any_job(new_project):

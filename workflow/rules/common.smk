@@ -9,8 +9,10 @@ if find_spec("graphgram") is None:
 
 from graphgram.datasets import registry
 from graphgram.errors import InputError
+from graphgram.files import write_text
 from graphgram.layout import PACKAGE, workflow_root
 from graphgram.pipeline import digest, sizes
+from graphgram.pipeline.jobs import refuse_read_only
 from graphgram.pipeline.provenance import read_json, sha256
 from graphgram.pipeline.settings import grid_points, protocol_of, resolve
 
@@ -19,6 +21,8 @@ HAS_GRAKEL = USES_CONDA or find_spec("grakel") is not None
 
 try:
     config.update(resolve(config, has_grakel=HAS_GRAKEL))
+    # Snakemake's own message for a full disk names no file.
+    write_text(Path(".snakemake", "room").absolute(), " " * 65536)
 except InputError as error:
     sys.exit(f"error: {error}")
 
@@ -32,6 +36,10 @@ KERNELS = config["kernels"]
 wildcard_constraints:
     dataset=r"[A-Za-z0-9][A-Za-z0-9_.-]*",
     kernel=r"[a-z0-9_]+",
+
+
+onstart:
+    refuse_read_only(path for job in workflow.dag.needrun_jobs() for path in job.products())
 
 
 # What makes a job run again
@@ -99,6 +107,11 @@ def matrix_minutes(count):
 
 def downloads(dataset):
     return [f"resources/downloads/{name}" for name in registry.lookup(dataset).files]
+
+
+def registered_checksums(wildcards):
+    file = registry.lookup_file(wildcards.file)
+    return file.members or file.sha256
 
 
 def dataset_files(wildcards):

@@ -14,6 +14,8 @@ rule download_file:
     resources:
         mem_mb=growing(500),
         runtime=growing(30),
+    params:
+        checksums=registered_checksums,
     script:
         "../../scripts/download_file.py"
 

@@ -78,7 +78,6 @@ def read_result(path: PathLike) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
         dtype={"dataset": str},
-        float_precision="round_trip",
     )
     if "format_version" not in frame or (frame.pop("format_version") != FORMAT_VERSION).any():
         raise InputError(f"{path}: expected format_version {FORMAT_VERSION}")

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import pandas as pd
 
+from graphgram.errors import InputError
 from graphgram.files import PathLike, write_text
 from graphgram.reporting.tables import as_text, cell_text, numeric_columns
 
@@ -82,6 +83,8 @@ def _embed(source: Any) -> dict[str, Any]:
         png = buffer.getvalue()
     else:
         png = Path(source).read_bytes()
+        if not (png.startswith(b"\x89PNG") and png[-8:-4] == b"IEND"):
+            raise InputError(f"{source}: damaged figure. Delete it and run again.")
     pixels = int.from_bytes(png[16:20])  # the width, in the PNG header
     return {"data": base64.b64encode(png).decode(), "width": pixels * _CSS_PIXELS_PER_INCH // _DPI}
 

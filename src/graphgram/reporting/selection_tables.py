@@ -79,6 +79,7 @@ def _score_sheet(controls: pd.DataFrame) -> str:
     sentences = []
     for loss, name in _LOSSES.items():
         rows = controls[(controls["loss"] == loss) & (controls["percent"] < 100)]
+        rows = rows.drop_duplicates(["dataset", "kernel", "size"])  # two ε may give one shortlist
         margins = {
             rival: rows[f"delta_{column}"] - rows["delta"]
             for rival, column in [
@@ -92,7 +93,7 @@ def _score_sheet(controls: pd.DataFrame) -> str:
             for rival, margin in margins.items()
         ]
         sentences.append(
-            f"Under the {name}, of {len(rows)} shortlists smaller than the grid, "
+            f"Under the {name}, of {len(rows)} distinct shortlists smaller than the grid, "
             f"π {'; '.join(counts)}."
         )
     return " ".join(sentences)
@@ -114,7 +115,8 @@ def write_grid_tables(
         f"π is the RCR plus the training error. The paper's statistic is the uncentred cosine "
         f"between π and the {error} over a kernel's grid. A constant scores high on it too, so "
         "read it with Pearson's and Spearman's coefficients. The best accuracy was chosen on the "
-        f"folds that measure it, so it is optimistic. {paper}",
+        f"folds that measure it, so it is optimistic. {paper} It gives none for shortest path, or "
+        "for η-RW on NCI1 and NCI109.",
         recorded,
     )
     _write(

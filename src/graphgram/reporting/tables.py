@@ -1,6 +1,7 @@
 """One table as TSV, Markdown and LaTeX, with text that stays text in each."""
 
 import re
+import textwrap
 from collections.abc import Mapping
 from numbers import Integral, Real
 from pathlib import Path
@@ -144,19 +145,26 @@ def _markdown(cells: pd.DataFrame, title: str, note: str) -> str:
 
 
 def _latex(cells: pd.DataFrame, title: str, note: str) -> str:
-    header, *rows = (
-        " & ".join(map(latex_text, row)) + r" \\" for row in [cells.columns, *cells.to_numpy()]
-    )
+    """Headings wrap to the width of their columns, and a wide table gets smaller type."""
     alignment = "".join("r" if right else "l" for right in numeric_columns(cells))
-    caption = latex_text(f"{title}. {note}" if note else title)
+    headings, characters = [], 0
+    for side, (name, column) in zip(alignment, cells.items(), strict=True):
+        width = max(map(len, [*column, *name.split(), "12345"]))
+        stack = r"\\".join(map(latex_text, textwrap.wrap(name, width, break_on_hyphens=False)))
+        headings.append(rf"\shortstack[{side}]{{{stack}}}")
+        characters += width + 1
+    size = r"\small" if characters <= 80 else r"\scriptsize"
+    header = [r"\toprule", " & ".join(headings) + r" \\", r"\midrule"]
+    caption = latex_text(f"{title}{'' if title.endswith('?') else '.'} {note}" if note else title)
     lines = [
         "% Needs the packages booktabs and longtable.",
+        rf"\begingroup{size}\setlength{{\tabcolsep}}{{3pt}}\setlength{{\LTcapwidth}}{{\linewidth}}",
         rf"\begin{{longtable}}{{{alignment}}}",
         rf"\caption*{{{caption}}} \\",
-        *[r"\toprule", header, r"\midrule", r"\endfirsthead"],
-        *[r"\toprule", header, r"\midrule", r"\endhead"],
-        *rows,
+        *[*header, r"\endfirsthead", *header, r"\endhead"],
+        *(" & ".join(map(latex_text, row)) + r" \\" for row in cells.to_numpy()),
         r"\bottomrule",
         r"\end{longtable}",
+        r"\endgroup",
     ]
     return "\n".join(lines) + "\n"
