@@ -5,7 +5,9 @@ try:
 except InputError as error:
     sys.exit(f"error: {error}")
 
-TRANSDUCTION_RESULTS = list(transduction_plan.STUDIES) if FROM_RECORD else PLAN.studies
+TRANSDUCTION_RESULTS = PLAN.studies
+if FROM_RECORD:
+    TRANSDUCTION_RESULTS = [s for s in transduction_plan.STUDIES if in_reach([f"transduction/{s}"])]
 TRANSDUCTION_DOWNLOADS = [path for name in PLAN.downloads() for path in downloads(name)]
 RECORDED_STUDIES = [
     str(path)

@@ -2,12 +2,12 @@
 
 import argparse
 import json
-import sys
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graphgram import __version__
+from graphgram.cli import common
 from graphgram.errors import InputError
 from graphgram.files import write_text
 from graphgram.transduction.memory import MAX_GIGABYTES
@@ -23,6 +23,7 @@ METHODS = (
     *("ls", "laplacian", "normalized-laplacian", "label-spreading"),
 )
 COMPARED = ("ls", "label-spreading")
+OUTPUTS = ("predictions.tsv", "report.html", "summary.json")
 STATUSES = ("labelled", "predicted", "filled", "undetermined")
 
 
@@ -42,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--C", type=float, default=1.0, help="SPORE's cost of errors (default: 1)")
     add("--beta", type=float, default=1.0, help="SPORE's weight on the spectrum (default: 1)")
     add("--mu", type=float, default=1.0, help="SPORE's weight on the anchor (default: 1)")
+    add("--steps", type=int, default=10, metavar="T", help="steps of spore-iip (default: 10)")
     add(
         "--folds",
         type=int,
@@ -60,40 +62,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from graphgram.readers.vertex_labels import read_labelled_networks
-    from graphgram.reporting.tables import write_tsv
-    from graphgram.reporting.transduction_report import write_report
-    from graphgram.transduction.methods import fit_method
 
     if args.folds < 0 or args.folds == 1:
         raise InputError(f"--folds must be 0, or 2 or more, not {args.folds}")
-    if args.out.exists() and not args.out.is_dir():
-        raise InputError(f"{args.out}: is a file, but --out names a folder")
-    options = {name: getattr(args, name) for name in ("C", "beta", "mu", "max_gigabytes")}
+    inputs = [Path(name) for name in (*args.graphs, args.labels)]
+    common.protect_inputs(inputs, [args.out / name for name in OUTPUTS])
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         data = read_labelled_networks(args.graphs, args.labels, args.label)
         for note in data.notes:
-            _say(f"note: {note}")
-        _say(f"Fitting {args.method} on {len(data.names):,} vertices")
-        model = fit_method(args.method, data.networks, data.codes, **options)
-        estimates = _estimates(args, data, options)
-    cautions = list(dict.fromkeys(str(warning.message) for warning in caught or []))
-    for caution in cautions:
-        _say(f"warning: {caution}")
-
-    predictions = _predictions(data, model)
-    summary = _summary(args, data, model, estimates) | {"warnings": cautions}
-    write_report(args.out / "report.html", data, predictions, summary)
-    write_tsv(predictions, args.out / "predictions.tsv")
-    write_text(args.out / "summary.json", json.dumps(summary, indent=2, ensure_ascii=False) + "\n")
+            common.note(f"note: {note}")
+        with common.staging(args.out) as stage:
+            model, summary = _fit(args, data)
+            summary["warnings"] = list(dict.fromkeys(str(one.message) for one in caught or []))
+            _write(stage, data, _predictions(data, model), summary)
+    for caution in summary["warnings"]:
+        common.note(f"warning: {caution}")
     print(", ".join(f"{count:,} {status}" for status, count in summary["statuses"].items()))
-    for row in estimates:
+    for row in summary["cross_validation"]:
         print(f"{row['method']}: accuracy {row['accuracy']:.3f} on {row['held_out']} hidden labels")
-    print(f"Wrote predictions.tsv, summary.json and report.html to {args.out}")
+    print(f"Wrote {', '.join(OUTPUTS)} to {args.out}")
     return 0
 
 
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+def _fit(args: argparse.Namespace, data: "LabelledNetworks") -> tuple[Any, dict[str, Any]]:
+    from graphgram.transduction.methods import fit_method
+
+    options = {name: getattr(args, name) for name in ("C", "beta", "mu", "steps", "max_gigabytes")}
+    common.note(f"Fitting {args.method} on {len(data.names):,} vertices")
+    model = fit_method(args.method, data.networks, data.codes, **options)
+    return model, _summary(args, data, model, _estimates(args, data, options))
+
+
+def _write(
+    stage: Path, data: "LabelledNetworks", predictions: "pd.DataFrame", summary: dict[str, Any]
+) -> None:
+    from graphgram.reporting.tables import write_tsv
+    from graphgram.reporting.transduction_report import write_report
+
+    write_report(stage / "report.html", data, predictions, summary)
+    write_tsv(predictions, stage / "predictions.tsv")
+    write_text(stage / "summary.json", json.dumps(summary, indent=2, ensure_ascii=False) + "\n")
+    common.publish(stage, [stage / name for name in OUTPUTS])
 
 
 def _estimates(
@@ -106,7 +115,7 @@ def _estimates(
 
     rows = []
     for method in dict.fromkeys([args.method, *COMPARED] if args.folds else []):
-        _say(f"Cross-validating {method}")
+        common.note(f"Cross-validating {method}")
         try:
             right = held_out_credit(method, data.networks, data.codes, args.folds, **options)
         except InputError as error:  # A baseline may need more memory than the chosen method.
@@ -151,6 +160,8 @@ def _summary(
     fitted = {name: getattr(model, f"{name}_", None) for name in ("C", "beta", "alpha")}
     if args.method in ("spore", "spore-cv", "spore-theta"):
         fitted["mu"] = model.mu
+    if args.method == "spore-iip":
+        fitted["steps"] = model.steps
     weights = getattr(model, "weights_", [None] * len(data.networks))
     own = [row["accuracy"] for row in estimates if row["method"] == args.method]
     return {

@@ -1,10 +1,12 @@
 """Edge lists in delimited text or a workbook. Names stay text, so `007` is not `7`."""
 
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import islice
 
 from graphgram.errors import InputError
@@ -19,6 +21,7 @@ _WEIGHTS = ("weight", "weights", "edgeweight", "w", "value", "strength")
 _NO_WEIGHT = ("", "na", "nan", "null", "none")
 _NETWORKX_LINE = re.compile(r"([^\s,;]+)\s+([^\s,;]+)\s+\{(.*)\}")
 _HEADER_ROWS = 30
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")
 
 
 @dataclass
@@ -54,7 +57,7 @@ def read_edge_list(member: Member) -> EdgeList:
         if row.line < layout.start or (layout.header and row.cells == layout.header.cells):
             continue
         tail, head = row.cell(layout.tail), row.cell(layout.head)
-        if not tail or not head:
+        if not tail or not head or any(map(SPREADSHEET_ERROR.fullmatch, (tail, head))):
             raise InputError(f"{_place(table, row)}: an edge needs two vertices")
         if len(row.cells) > layout.width:
             raise InputError(
@@ -67,13 +70,38 @@ def read_edge_list(member: Member) -> EdgeList:
     if not place:
         raise InputError(f"{table.where}: has no edges")
     edges.names = list(place)
-    edges.notes = _doubts(layout, edges)
+    _join_numbers(edges)
+    edges.notes += _doubts(layout, edges)
     return edges
 
 
 def spelling(name: str) -> str:
-    """What is left of a name without case, repeated blanks, or the `.0` of a spreadsheet."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(name.split()).casefold())
+    """A name without case or repeated blanks, and a whole number without a program's format.
+
+    Leading zeros stay, and so does `1.000`, which could be either 1 or 1000.
+    """
+    if name.isascii() and name.isdigit():
+        return name
+    name = " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]000", name):
+        return name
+    if re.fullmatch(r"[1-9]\d{0,2}([., ]\d{3})+", name):
+        return re.sub(r"\D", "", name)
+    if re.fullmatch(r"\d(\.\d{1,20})?e\+[01]\d", name) and Decimal(name) % 1 == 0:
+        return str(int(Decimal(name)))
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", name)
+
+
+def _join_numbers(edges: EdgeList) -> None:
+    """Where every name is a whole number, `12.0` in one column is the `12` of the other."""
+    spelt = list(map(spelling, edges.names))
+    place = {name: i for i, name in enumerate(dict.fromkeys(spelt))}
+    if len(place) < len(spelt) and all(map(str.isdigit, place)):
+        odd = next(name for name in edges.names if name not in place)
+        edges.notes.append(f"names such as {odd!r} read as {spelling(odd)!r}")
+        edges.names = list(place)
+        edges.tails = array("q", (place[spelt[end]] for end in edges.tails))
+        edges.heads = array("q", (place[spelt[end]] for end in edges.heads))
 
 
 def _place(table: Table, row: Row) -> str:
@@ -106,7 +134,7 @@ def _without_comments(table: Table) -> Table:
 
     def rows() -> Iterator[Row]:
         for row in table.rows():
-            if not row.cells[0].startswith(marks):
+            if not row.cells[0].startswith(marks) or SPREADSHEET_ERROR.fullmatch(row.cells[0]):
                 remarks = (i for i, cell in enumerate(row.cells) if i > 1 and cell == "#")
                 yield Row(row.line, row.cells[: next(remarks, None)])
             elif row.line <= _HEADER_ROWS:
@@ -141,8 +169,8 @@ def _layout(table: Table) -> _Layout:
     numeric = [None not in map(number, (row.cell(0), row.cell(1))) for row in sample]
     if sum(numeric) > len(sample) / 2:
         first = numeric.index(True)
-        if first and number(sample[first - 1].cell(0)) is not None:
-            first -= 1  # A broken first edge is no title.
+        while first and _broken_edge(sample[first - 1], width):
+            first -= 1
         header_row = sample[first - 1] if first else None
     else:
         first = next((i for i, row in enumerate(sample) if len(row.cells) in (width, 2)), 0)
@@ -154,6 +182,15 @@ def _layout(table: Table) -> _Layout:
     weights = [number(row.cell(2)) for row in sample[first:] if row.cell(2)]
     weighted = sum(weight is not None for weight in weights) > len(weights) / 2
     return _Layout(sample[first].line, width, weight=2 if weighted else None)
+
+
+def _broken_edge(row: Row, width: int) -> bool:
+    """Whether a row above numbered edges is one of them, and so no title or header."""
+    if row.cells[:3] == ["", "0", "1"]:  # A data frame whose columns have no names.
+        return False
+    return number(row.cell(0)) is not None or (
+        len(row.cells) == width and number(row.cell(1)) is not None
+    )
 
 
 def _under(header: Row, tail: int, head: int) -> _Layout:
@@ -220,6 +257,10 @@ def _doubts(layout: _Layout, edges: EdgeList) -> list[str]:
             f"line {layout.start} ({', '.join(edges.names[:2])}) read as an edge; if it is a "
             "header, name the columns `source` and `target`"
         )
+    words = [name for name in edges.names if not name.isdigit() and number(name) is None]
+    if 0 < len(words) <= len(edges.names) / 5:
+        listed = ", ".join(map(repr, words[:5]))
+        notes.append(f"names that are not numbers, as most are: {len(words)} ({listed})")
     first_spelt: dict[str, str] = {}
     for name in edges.names:
         if (other := first_spelt.setdefault(spelling(name), name)) != name:

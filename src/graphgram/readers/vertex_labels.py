@@ -9,12 +9,12 @@ from graphgram.errors import InputError
 from graphgram.files import PathLike
 from graphgram.readers import classes
 from graphgram.readers.archives import Member, only_member
-from graphgram.readers.edge_lists import spelling
+from graphgram.readers.edge_lists import SPREADSHEET_ERROR, spelling
 from graphgram.readers.networks import NetworkFile, read_network, structured_reader
 from graphgram.readers.tabular import Row, Table, column_names, open_table
 from graphgram.transduction.network import Network
 
-_SUFFIXES = (".graphml", ".gml", ".csv", ".tsv", ".xlsx", ".txt")
+_SUFFIXES = (".graphml", ".gml", ".csv", ".tsv", ".xlsx", ".content", ".txt")
 _NODE_NAMES = ("node", "nodeid", "vertex", "vertexid", "id", "name")
 _HEADER_NAMES = (*_NODE_NAMES, "label", "class", "category", "group", "community")
 
@@ -82,6 +82,11 @@ def _read_entries(member: Member, files: list[NetworkFile], column: str | None) 
         chosen = classes.choose_column(member.where, columns, column)
         return _Entries(member.where, names, columns[chosen], [f"node {name}" for name in names])
 
+    if member.suffix == ".content":  # As in Cora: the vertex, its features, and last its class.
+        rows = [Row(row.line, [row.cells[0], row.cells[-1]]) for row in open_table(member).rows()]
+        names, labels = ([row.cells[column] for row in rows] for column in (0, 1))
+        return _Entries(member.where, names, labels, [f"line {row.line}" for row in rows])
+
     def names_a_vertex(row: Row) -> bool:
         return any(spelling(cell) in known for cell in row.cells)
 
@@ -91,7 +96,10 @@ def _read_entries(member: Member, files: list[NetworkFile], column: str | None) 
 
 def _without_comments(table: Table, known: set[str]) -> Table:
     def kept(row: Row) -> bool:
-        return not row.cells[0].startswith(("#", "%")) or spelling(row.cells[0]) in known
+        first = row.cells[0]
+        if SPREADSHEET_ERROR.fullmatch(first):
+            return True
+        return not first.startswith(("#", "%")) or spelling(first) in known
 
     return Table(table.where, lambda: filter(kept, table.rows()), table.separator)
 
@@ -169,7 +177,8 @@ def _ordered_entries(table: Table, files: list[NetworkFile]) -> _Entries:
 def _no_vertices(where: str, files: list[NetworkFile]) -> InputError:
     examples = ", ".join(map(repr, files[0].namings[0][:3]))
     return InputError(
-        f"{where}: most of its names are not vertices of {files[0].where}, such as {examples}"
+        f"{where}: most of its names are not vertices of {files[0].where}, "
+        f"whose vertices start {examples}"
     )
 
 
@@ -185,7 +194,8 @@ def _match(
         if name not in place and len(alike := spelt.get(spelling(name), [])) == 1:
             name = alike[0]
         if name not in place:
-            if all(file.declared for file in files):
+            mistake = classes.key(name) in ("total", "sum") or SPREADSHEET_ERROR.fullmatch(name)
+            if mistake or all(file.declared for file in files):
                 examples = ", ".join(map(repr, list(place)[:3]))
                 raise InputError(
                     f"{entries.where}, {where}: {name!r} is not a vertex of {files[0].where}, "

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
 from graphgram.reporting.style import PAGE, new_figure, plain, series
-from graphgram.reporting.transduction_tables import relative_excess
+from graphgram.reporting.transduction_tables import best_so_far
 
 # A method keeps its colour from figure to figure.
 _METHODS = (
@@ -55,7 +55,7 @@ def draw_fractions(rows: pd.DataFrame) -> Figure:
 def draw_steps(rows: pd.DataFrame) -> Figure:
     """IIP's objective and accuracy against its steps, with the paper's rate."""
     figure, (left, right) = new_figure(1, 2, PAGE)
-    rows = rows.assign(excess=relative_excess(rows))
+    rows = best_so_far(rows)
     for index, (dataset, part) in enumerate(rows.groupby("dataset", sort=False)):
         means = part.groupby("step")[["excess", "accuracy"]].mean()
         marked = np.unique(np.geomspace(1, len(means), 8).astype(int)) - 1
@@ -66,7 +66,7 @@ def draw_steps(rows: pd.DataFrame) -> Figure:
     start = rows[rows["step"] == 1].groupby("dataset")["excess"].mean().max()
     left.plot(steps, start / np.sqrt(steps), "k--", linewidth=0.9, label="slope of 1/√T")
     left.set(yscale="log", ylabel="Best objective so far / optimum − 1")
-    right.set(ylabel="Accuracy (%)")
+    right.set(ylabel="Accuracy of that kernel (%)")
     for axes in (left, right):
         axes.set_xscale("symlog", linthresh=1, linscale=0.3)
         axes.xaxis.set_major_formatter(ScalarFormatter())

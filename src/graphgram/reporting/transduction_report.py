@@ -23,7 +23,7 @@ def write_report(
     path: PathLike, data: LabelledNetworks, predictions: pd.DataFrame, summary: dict[str, Any]
 ) -> None:
     sections = [
-        Section("Network", [_drawing(data, predictions), _STATUSES]),
+        Section("Network", [_drawing(data, predictions, summary), _STATUSES]),
         Section("Predictions", _predictions(data, predictions)),
         Section("How far to trust them", _accuracy(summary)),
         Section("Inputs and method", _inputs(summary)),
@@ -35,10 +35,14 @@ def write_report(
         write_page(path, "Vertex labels", sections, [*intro, *map(Notice, summary["warnings"])])
 
 
-def _drawing(data: LabelledNetworks, predictions: pd.DataFrame) -> Image:
-    whole = union(data.networks)
+def _drawing(data: LabelledNetworks, predictions: pd.DataFrame, summary: dict[str, Any]) -> Image:
+    weights = [graph["weight"] for graph in summary["graphs"]]
+    used = [network for network, weight in zip(data.networks, weights, strict=True) if weight != 0]
+    whole = union(used)
     vertices = drawn_vertices(whole, data.codes >= 0)
     caption = "The union of the graphs." if len(data.networks) > 1 else "The network."
+    if len(used) < len(weights):
+        caption = "The edges of the graphs that got a weight above 0."
     if len(vertices) < whole.n:
         caption += f" Only {len(vertices):,} vertices are drawn, around a well-connected one."
     figure = draw_network(whole.induced(vertices)[0], predictions.iloc[vertices], data.classes)

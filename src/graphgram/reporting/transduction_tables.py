@@ -29,7 +29,8 @@ _FORMATS = _PERCENT | {"difference_error": ".1f", "weight": ".2f", "weight_iip":
 _PAIRED = (
     "All methods see the same draws of labels, and an undetermined vertex counts as a guess. The "
     "difference is paired by draw, from the baseline with the best mean on that data set, which "
-    "hindsight flatters. Standard errors are over draws, and in the (mean) rows over data sets."
+    "hindsight flatters. Standard errors are over draws. The (mean) rows are over the data sets on "
+    "which every method ran."
 )
 
 
@@ -76,15 +77,20 @@ def _with_means(table: pd.DataFrame) -> pd.DataFrame:
     return table.astype(dict.fromkeys(("n", "labelled", "draws"), "Int64")).round(6)
 
 
-def relative_excess(steps: pd.DataFrame) -> pd.Series:
-    """Theorem 5's f*_T − f*, as a share of f*: the best objective so far over the optimum."""
-    best = steps.groupby(["dataset", "draw"])["objective"].cummin()
-    return (best / steps["optimum"] - 1).clip(lower=1e-6)
+def best_so_far(steps: pd.DataFrame) -> pd.DataFrame:
+    """The kernel that IIP would return at each step: its `accuracy`, and its `excess`.
+
+    The excess is Theorem 5's f*_T − f*, as a share of f*.
+    """
+    runs = [steps["dataset"], steps["draw"]]
+    best = steps["objective"].groupby(runs).cummin()
+    accuracy = steps["accuracy"].where(best != best.groupby(runs).shift()).ffill()
+    return steps.assign(accuracy=accuracy, excess=(best / steps["optimum"] - 1).clip(lower=1e-6))
 
 
 def iip_table(steps: pd.DataFrame) -> pd.DataFrame:
     """IIP's progress on each data set, with the exponent of a power law through its steps."""
-    means = steps.assign(excess=relative_excess(steps)).groupby(["dataset", "step"], sort=False)
+    means = best_so_far(steps).groupby(["dataset", "step"], sort=False)
     table = []
     for dataset, part in means[["excess", "accuracy"]].mean().groupby("dataset", sort=False):
         part = part.droplevel("dataset")
@@ -142,9 +148,9 @@ def write_iip(rows: pd.DataFrame, stem: PathLike, recorded: bool) -> None:
         iip_table(rows),
         stem,
         title="The paper's algorithm, step by step",
-        note=f"{_OURS} The excess is that of the best objective so far over the certified optimum. "
-        "The exponent is fitted to it over steps 1 to T, and the paper's rate is -0.5. Step 0 is "
-        "the LS kernel. Means over draws.",
+        note=f"{_OURS} Each step stands for the best kernel so far, and step 0 is the LS kernel. "
+        "The excess is its objective's over the certified optimum. The exponent is fitted to that "
+        "over steps 1 to T, and the paper's rate is -0.5. Means over draws.",
         headers=headers,
         formats=dict.fromkeys(list(headers)[2:], ".1f") | {"exponent": ".2f"},
         recorded=recorded,
@@ -160,7 +166,8 @@ def write_theorems(rows: pd.DataFrame, stem: PathLike, recorded: bool) -> None:
         theorems_table(rows),
         stem,
         title="Theorems 1 and 4 beside the errors",
-        note="Half of the vertices are labelled, and δ is 0.05. Theorem 1 is for the LS kernel at "
+        note=f"{_OURS} "
+        "Half of the vertices are labelled, and δ is 0.05. Theorem 1 is for the LS kernel at "
         "the C that makes it least, without a term whose constant the paper leaves open. Theorem 4 "
         "is the expression inside its O, beside the errors of SPORE at its C and β. The complete "
         "graphs have random labels. Each ϑ is certified to 1%. Means over draws.",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from graphgram.transduction.baselines import GraphBaseline as GraphBaseline
+    from graphgram.transduction.bounds import transduction_bound as transduction_bound
     from graphgram.transduction.features import feature_graph as feature_graph
     from graphgram.transduction.spore import MklSpore as MklSpore
     from graphgram.transduction.spore import Spore as Spore
@@ -19,7 +20,9 @@ _HOMES = {
     "Spore": "spore",
     "feature_graph": "features",
     "lovasz_theta": "theta",
+    "transduction_bound": "bounds",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

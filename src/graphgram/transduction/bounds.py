@@ -1,12 +1,16 @@
 """Theorems 1 and 4 of Shivanna et al."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from graphgram.transduction.margin import fit_margin
+from graphgram.errors import InputError
+from graphgram.transduction.blocks import Blocks
+from graphgram.transduction.labels import as_labels
+from graphgram.transduction.margin import Labelled, fit_margin
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
-from graphgram.transduction.network import Network
+from graphgram.transduction.network import Network, as_network
 from graphgram.transduction.theta import Theta, lovasz_theta
 
 
@@ -47,6 +51,25 @@ def theorem1_bound(
         complexity=float(2 * C * np.sqrt(2 * largest_eigenvalue)),
         confidence=float(2 * np.sqrt(np.log(1 / delta) / len(y))),
         applies=fixed_kernel and 2 * len(y) <= n,
+    )
+
+
+def transduction_bound(graph: Any, y: Any, C: float = 1.0, *, delta: float = 0.05) -> Bound:
+    """Theorem 1 for the SVM on the LS kernel, from `Spore`'s inputs with two classes.
+
+    The LS kernel is the one kernel here that lies in K(G) and is fixed before the labels are seen.
+    """
+    if not (0 < C < np.inf and 0 < delta < 1):
+        raise InputError(f"C must be above 0 and delta between 0 and 1, not {C} and {delta}")
+    network = as_network(graph)
+    labels = as_labels(y, network.n)
+    if len(labels.classes) > 2:
+        raise InputError(f"the bound is for two classes, not {len(labels.classes)}")
+    require_memory(network.n, network.n**2 / 5, MAX_GIGABYTES, advice="")
+    gram = Labelled(network, labels.vertices, labels.signs[0]).gram(network.ls_kernel)
+    _, largest = Blocks(network).repair(network.ls_kernel)
+    return theorem1_bound(
+        gram, labels.signs[0], C, largest, network.n, fixed_kernel=True, delta=delta
     )
 
 

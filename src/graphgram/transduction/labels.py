@@ -64,5 +64,5 @@ def _unlabelled(label: Any) -> bool:
     if isinstance(label, str):
         return label == "-1"
     if isinstance(label, Real | np.bool_):
-        return bool(label == -1 or np.isnan(label))
+        return bool(label == -1 or label != label)
     return label is None or repr(label) == "<NA>"

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
 
 from graphgram.errors import InputError
 from graphgram.transduction import bounds, mkl
@@ -108,6 +109,7 @@ class Spore(Transducer):
 
     @property
     def kernel_(self) -> np.ndarray:
+        check_is_fitted(self)
         kernels = [kernel.toarray() for kernel in self._kernels]
         return kernels[0] if len(kernels) == 1 else np.array(kernels)
 
