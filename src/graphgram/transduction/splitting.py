@@ -14,6 +14,9 @@ from graphgram.transduction.anderson import Anderson
 from graphgram.transduction.blocks import Blocks, compose, decompose, decompose_ends, water_level
 from graphgram.transduction.margin import Labelled, fit_margin
 
+# Down to this gap single precision finds the kernel. The bounds are always computed in double.
+SINGLE_PRECISION_TOL = 1e-4
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -58,8 +61,7 @@ def solve(
 ) -> Solution:
     """Minimise from the `anchor` K₀ until the relative gap is at most `tol`."""
     blocks = Blocks(problem.network)
-    # Single precision is enough to find the kernel, and the bounds are computed in double.
-    dtype = np.float32 if tol >= 1e-4 else np.float64
+    dtype = np.float32 if tol >= SINGLE_PRECISION_TOL else np.float64
     V = blocks.kernel(anchor, dtype)
     anderson, clipper = Anderson(V), _Clipper(blocks)
     rho = max(mu, beta / 2, 0.01)

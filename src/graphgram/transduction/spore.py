@@ -19,7 +19,7 @@ from graphgram.transduction.labels import Labels, as_labels
 from graphgram.transduction.margin import Labelled
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
 from graphgram.transduction.network import Network, as_network, union
-from graphgram.transduction.splitting import Solution, solve, solve_exact
+from graphgram.transduction.splitting import SINGLE_PRECISION_TOL, Solution, solve, solve_exact
 
 METHODS = ("spore", "spore-iip", "spore-exact")
 C_GRID = (0.1, 1.0, 10.0)
@@ -155,7 +155,8 @@ class Spore(Transducer):
             return float(len(labels.vertices)) ** 2
         if self.method == "spore-iip":
             return graphs * float(whole.n) ** 2
-        return float(np.sum(np.bincount(whole.components) ** 2.0))
+        entries = float(np.sum(np.bincount(whole.components) ** 2.0))
+        return entries if self.tol >= SINGLE_PRECISION_TOL else 2 * entries
 
     def _tune(self, whole: Network, networks: list[Network], labels: Labels) -> tuple[float, float]:
         if self.tuning == "theta":

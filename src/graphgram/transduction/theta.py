@@ -103,7 +103,7 @@ def _split(joined: np.ndarray, tol: float, max_iter: int) -> Theta:
     dtype = np.float32 if tol >= 1e-4 else np.float64
     free = (~joined).astype(dtype)
     rho = float(n**1.5 / 2)
-    V = (np.eye(n) / n).astype(dtype)
+    V: np.ndarray = (np.eye(n) / n).astype(dtype)
     anderson = Anderson(V)
     lower, upper, next_check = 1.0, float(n), 10
     for step in range(1, max_iter + 1):

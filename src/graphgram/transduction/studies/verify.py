@@ -77,6 +77,8 @@ def verify(table: PathLike, mirror: PathLike | None, seed: int) -> pd.DataFrame:
         for column in (c for c in (*_ABSOLUTE, *_RELATIVE) if pd.notna(row.get(c))):
             old, new = row[f"{column}_recorded"], row[column]
             slack = _ABSOLUTE.get(column, 0) + _RELATIVE.get(column, 0) * abs(new)
+            if column == "objective" and row.get("method") == "spore-theta":
+                slack += 2 * _RELATIVE["theta"] * abs(new)  # Its C and β come from two ϑ.
             rows.append([study, name, draw, label, column, old, new, abs(old - new) <= slack])
     return pd.DataFrame(rows, columns=COLUMNS)
 
