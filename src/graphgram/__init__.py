@@ -1,7 +1,8 @@
 """Choose kernels between graphs, and learn kernels between vertices.
 
-The names listed here and in `graphgram.kernels` are the public interface. Every other module is
-internal. Names load on first use, so that a short job does not pay for the whole library.
+The names listed here, in `graphgram.kernels` and in `graphgram.transduction` are the public
+interface. Every other module is internal. Names load on first use, so that a short job does not
+pay for the whole library.
 """
 
 from importlib import import_module

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
@@ -68,6 +71,13 @@ def test_an_unconverged_fit_warns():
     with pytest.warns(ConvergenceWarning, match=r"C = 10000$"):
         found = cross_validate_path(K, Y, [1e-9, 1e4], cv=3, budget=1e-4)
     assert found.converged.all(axis=1).tolist() == [True, False]
+
+
+def test_the_manuals_example():
+    text = (Path(__file__).parents[2] / "docs" / "svm.md").read_text(encoding="utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], names)
+    assert names["accuracy"].shape == (10,) and names["accuracy"].max() > 0.95
 
 
 def changed(value):
