@@ -95,6 +95,16 @@ def test_an_interrupted_search_continues_to_the_same_result(chosen, tmp_path, mo
     assert not (tmp_path / select.PROGRESS).exists()
 
 
+def test_finished_steps_serve_a_search_with_other_kernels(tmp_path, monkeypatch, capsys):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(select, "_fit", interrupt)
+    for kernels in ("wl", "shortest_path,wl"):
+        assert run("select", MOLECULES, "--out", tmp_path, *QUICK, "--kernels", kernels) == 130
+    assert "Continuing: 5 of 6 are done scoring" in capsys.readouterr().err
+
+
 def test_a_failure_keeps_the_old_output_and_its_steps_serve_no_other_search(
     chosen, tmp_path, monkeypatch, capsys
 ):
@@ -156,6 +166,24 @@ def test_select_refuses_at_once(tmp_path, capsys, labels, options, message):
     assert message in capsys.readouterr().err and not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize(
+    "module, limit, value, message",
+    [
+        (engine, "MATRIX_COPIES", 10**12, "on a sample of the graphs"),
+        (limits, "MAX_GRAPH_FEATURES", 1000, "graph dense: the η-RW kernel"),
+    ],
+)
+def test_limits_are_checked_before_any_fit(
+    tmp_path, monkeypatch, capsys, module, limit, value, message
+):
+    monkeypatch.setattr(module, limit, value)
+    dense = "".join(f"v {v} {v}\n" + "".join(f"e {u} {v}\n" for u in range(v)) for v in range(6))
+    data, out = tmp_path / "a.gsp", tmp_path / "out"
+    data.write_text("t # 0 a\nv 0 C\nt # 0 b\nv 0 N\n" * 5 + "t # 0 a dense\n" + dense)
+    assert run("select", data, "--out", out, "--kernels", "wl,random_walk") == 2
+    assert message in capsys.readouterr().err and not any(out.iterdir())
+
+
 def test_identical_one_node_graphs_give_a_report_that_says_so(tmp_path, capsys):
     (tmp_path / "a.gsp").write_text("t # 0 a\nv 0 C\nt # 0 b\nv 0 C\n" * 3)
     options = ["--folds", 3, "--kernels", "wl,shortest_path"]
@@ -187,6 +215,24 @@ def test_predict_keeps_old_files_when_it_fails(chosen, tmp_path, mutag_dir, caps
         assert message in capsys.readouterr().err and contents(tmp_path) == {
             Path(out.name): b"CCO\n"
         }
+
+
+def test_predict_does_not_write_over_its_model(chosen, tmp_path):
+    copy = shutil.copytree(chosen, tmp_path / "copy")
+    for file in (copy / "model").iterdir():
+        for model in (copy, copy / "model"):
+            assert run("predict", model, MOLECULES, "--out", file) == 2
+    assert contents(copy) == contents(chosen)
+
+
+def test_predict_warns_when_only_one_side_has_node_labels(tmp_path, capsys):
+    (tmp_path / "a.gsp").write_text("t # 0 a\nv 0\nt # 0 b\nv 0\nv 1\ne 0 1\n" * 3)
+    (tmp_path / "b.gsp").write_text("t # 0\nv 0 1\n")
+    assert run("select", tmp_path / "a.gsp", "--out", tmp_path, *QUICK) == 0
+    assert "degrees are used" in capsys.readouterr().err
+    for name, warned in (("a.gsp", False), ("b.gsp", True)):
+        assert run("predict", tmp_path, tmp_path / name, "--out", tmp_path / "p.tsv") == 0
+        assert ("trained on unlabelled graphs" in capsys.readouterr().err) == warned
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def svc(**options):
 
 
 @pytest.mark.parametrize(
-    "scoring, class_weight", [(None, None), ("roc_auc", None), ("balanced_accuracy", {-1: 3})]
+    "scoring, class_weight", [(None, None), ("roc_auc", "balanced"), ("balanced_accuracy", {-1: 3})]
 )
 def test_without_a_shortlist_it_equals_grid_search(mutag, scoring, class_weight):
     graphs, y = mutag

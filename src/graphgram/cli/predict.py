@@ -20,6 +20,7 @@ from graphgram.search import outcomes
 from graphgram.search.classifier import BATCH_NODES, KernelClassifier
 from graphgram.search.model import load_model
 
+_MODEL_FILES = ("model.json", "weights-*.npz", "model/*")
 _UNSEEN = "with a node label that training never saw, whose features have no weight"
 
 
@@ -72,7 +73,8 @@ def _rows(classifier: KernelClassifier, batch: list[Record]) -> Iterator[list[st
 
 
 def run(args: argparse.Namespace) -> int:
-    common.protect_inputs([args.data, args.model / "model.json"], [args.out])
+    kept = [path for pattern in _MODEL_FILES for path in args.model.glob(pattern)]
+    common.protect_inputs([args.data, args.model, *kept], [args.out])
     if args.out.is_dir():
         raise InputError(f"{args.out}: --out must name a file, and this is a folder")
     model = load_model(args.model)
@@ -97,16 +99,17 @@ def run(args: argparse.Namespace) -> int:
             bar.update(len(batch))
         if not total:
             raise InputError(f"{source.where}: holds no graphs")
-        if total > invalid and not familiar and source.kind != model.kind:
+        kind = source.kind_given(remarks, total - invalid)
+        if total > invalid and not familiar and kind != model.kind:
             raise InputError(
                 f"{source.where}: none of its node labels is among the model's "
                 f"({', '.join(model.node_labels[:8])}). Use the training file's format."
             )
     for text in (*source.notes, *remarks_as_notes(remarks)):
         common.note(text)
-    if source.kind != model.kind:
+    if total > invalid and kind != model.kind:
         common.note(
-            f"Warning: the model was trained on {model.kind} and these are {source.kind}. "
+            f"Warning: the model was trained on {model.kind} and these are {kind}. "
             "The predictions hold only if both label their vertices and edges alike."
         )
     if len(classes := model.classifier.classes_.tolist()) == 2:

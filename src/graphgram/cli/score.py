@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         inputs = [*args.matrices, *filter(None, [args.labels])]
         common.protect_inputs(inputs, [args.out / name for name in _OUTPUTS])
     tables, notes = {}, []
-    for path in args.matrices:
+    for path in dict.fromkeys(args.matrices):
         matrix = read_matrix(path)
         K, mended = as_gram(str(path), matrix.values)
         y = _classes(args, path, matrix)

@@ -94,7 +94,7 @@ def _check_classes(path: Path, data: Labelled, folds: int) -> None:
             advice = "If the column is continuous, cut it into classes at a threshold"
         raise InputError(
             f"{where} each class needs {folds} graphs for {folds} folds, "
-            f"but class {', '.join(rare[:5])}{', ...' * (len(rare) > 5)}. {advice}."
+            f"but class {', '.join(rare[:5])}{', and so on' * (len(rare) > 5)}. {advice}."
         )
 
 

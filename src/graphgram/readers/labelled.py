@@ -21,7 +21,7 @@ MAX_GRAPHS = 25_000  # for choosing a kernel, which holds a dense Gram matrix
 class Labelled:
     graphs: Graphs
     y: np.ndarray
-    kind: str  # as in `Source`
+    kind: str  # from `Source.kind_given`
     label: str  # the column that `y` came from
     skipped: list[Record]
     layout: tuple[str, ...]  # how the file was understood
@@ -96,7 +96,7 @@ def read_labelled(
     return Labelled(
         collect(valid),
         classes.as_array(list(filter(None, labels))),
-        source.kind,
+        source.kind_given(remarks, len(valid)),
         name,
         [record for record in records if record.error],
         source.notes,

@@ -1,5 +1,6 @@
 """What every graph format is read into: one record a graph, valid or not."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -10,6 +11,8 @@ from graphgram.graphs import Graphs
 
 MAX_NODES = 10_000
 MAX_EDGES = 200_000
+
+_BY_DEGREE = "without node labels: degrees are used in their place"
 
 
 @dataclass
@@ -29,7 +32,7 @@ class Record:
         simple = {frozenset(edge) for edge in self.edges if edge[0] != edge[1]}
         ends = np.fromiter(chain.from_iterable(simple), dtype=np.int64)
         self.nodes = list(map(str, np.bincount(ends, minlength=len(self.nodes)).tolist()))
-        self.remarks.append("without node labels: degrees are used in their place")
+        self.remarks.append(_BY_DEGREE)
 
     def checked(self) -> "Record":
         """This record, with an error if the graph is empty or too large."""
@@ -50,13 +53,17 @@ class Record:
 
 @dataclass(frozen=True)
 class Source:
-    """An open file of graphs. Labels of one `kind` mean nothing to a model of another."""
+    """An open file of graphs."""
 
     where: str
     kind: str  # "molecules" or "graphs"
     records: Iterator[Record]
     unparsed: Callable[[], Iterable[object]]  # an item a record, to count them quickly
     notes: tuple[str, ...] = ()
+
+    def kind_given(self, remarks: Counter[str], n: int) -> str:
+        """The kind, once n valid records are read. Its labels mean nothing to another kind."""
+        return "unlabelled graphs" if n and remarks[_BY_DEGREE] == n else self.kind
 
 
 def collect(records: Sequence[Record]) -> Graphs:

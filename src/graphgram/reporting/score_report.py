@@ -52,7 +52,7 @@ def write_report(
         "not to declare a winner.",
         Table(table, f"Each matrix at its least π. Normalisation: {normalization}.", formats),
         *map(Notice, notes),
-        Image(_figure(scores, drawn), f"π against C, for the {len(drawn)} with the least."),
+        Image(_figure(scores, drawn), f"π against C, for the first {len(drawn)} of the table."),
     ]
     sections = [Section("Scores", blocks), Section("What they mean", [Facts(_MEANINGS)])]
     write_page(path, "Scores of precomputed kernels", sections)

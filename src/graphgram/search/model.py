@@ -27,7 +27,7 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class Model:
     classifier: KernelClassifier
-    kind: str  # of the training file: "molecules" or "graphs"
+    kind: str  # of the training file: "molecules", "graphs" or "unlabelled graphs"
     node_labels: list[str]  # those of the training graphs
 
 
