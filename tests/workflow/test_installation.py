@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from graphgram.layout import workflow_root
+from graphgram.pipeline.provenance import commit
 
 ROOT = workflow_root()
 DATA = "results/datasets/toy.npz"
@@ -19,6 +20,9 @@ def test_the_wheel_carries_the_workflow(new_project, tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert not [name for name in wheel.namelist() if "downloads" in name]
         wheel.extractall(tmp_path / "site packages")
+    if built_from := commit():
+        stamp = (tmp_path / "site packages/graphgram/_workflow/COMMIT").read_text()
+        assert stamp == built_from
     project = new_project()
     project.environment["PYTHONPATH"] = str(tmp_path / "site packages")
     main = "import sys; from graphgram.cli import main; sys.exit(main())"

@@ -8,7 +8,7 @@ from graphgram.kernels import KERNELS
 from graphgram.layout import workflow_root
 from graphgram.pipeline import sizes
 from graphgram.pipeline.jobs import make_protocol
-from graphgram.pipeline.settings import grid_points, protocol_of, resolve
+from graphgram.pipeline.settings import files_read, grid_points, protocol_of, resolve
 from graphgram.selection.protocol import Protocol
 
 ROOT = workflow_root()
@@ -85,6 +85,23 @@ def test_grakel_is_the_default_only_where_it_is_installed():
 def test_a_new_kernel_needs_no_entry_in_the_settings(monkeypatch):
     monkeypatch.setitem(KERNELS, "novel", KERNELS["nspdk"])
     assert len(grid_points(resolve({"kernels": ["novel"]}, has_grakel=True), "novel")) == 64
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("a.gspan.gz", ["a.gspan.gz", "a.target"]),
+        ("b_x_graph_labels.txt", ["b_x_graph_labels.txt", "b_x_A.txt"]),
+        ("absent.csv", ["absent.csv"]),
+        ("folder", ["folder/inner/c_A.txt"]),
+    ],
+)
+def test_a_data_set_depends_on_every_file_that_is_read_with_it(tmp_path, given, expected):
+    (tmp_path / "folder" / "inner").mkdir(parents=True)
+    for name in ("a.gspan.gz", "a.target", "b_x_A.txt", "b_x_graph_labels.txt", "b_A.txt"):
+        (tmp_path / name).touch()
+    (tmp_path / "folder/inner/c_A.txt").touch()
+    assert files_read(str(tmp_path / given)) == [tmp_path / name for name in expected]
 
 
 def test_every_setting_is_documented():

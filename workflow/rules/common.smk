@@ -14,7 +14,7 @@ from graphgram.layout import PACKAGE, workflow_root
 from graphgram.pipeline import digest, sizes
 from graphgram.pipeline.jobs import refuse_read_only
 from graphgram.pipeline.provenance import read_json, sha256
-from graphgram.pipeline.settings import grid_points, protocol_of, resolve
+from graphgram.pipeline.settings import files_read, grid_points, protocol_of, resolve
 
 USES_CONDA = "conda" in map(str, workflow.deployment_settings.deployment_method)
 HAS_GRAKEL = USES_CONDA or find_spec("grakel") is not None
@@ -38,7 +38,19 @@ wildcard_constraints:
     kernel=r"[a-z0-9_]+",
 
 
+def drop_default_rate_limit():
+    """Under a rate limit, Snakemake 9.27 keeps one more timer for each finished job.
+
+    Each timer re-evaluates every waiting job once a second, which takes a growing share of a core
+    from the fits. A limit that the user has set stays.
+    """
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter is not None and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
+
+
 onstart:
+    drop_default_rate_limit()
     refuse_read_only(path for job in workflow.dag.needrun_jobs() for path in job.products())
 
 
@@ -118,8 +130,7 @@ def dataset_files(wildcards):
     own = config["own_datasets"].get(wildcards.dataset)
     if own is None:
         return downloads(wildcards.dataset)
-    path = Path(own["path"]).expanduser()
-    return sorted(str(p) for p in path.rglob("*") if p.is_file()) if path.is_dir() else str(path)
+    return list(map(str, files_read(own["path"])))
 
 
 def dataset_source(wildcards):

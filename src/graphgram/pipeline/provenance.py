@@ -15,7 +15,7 @@ from typing import Any
 import graphgram
 from graphgram.errors import InputError
 from graphgram.files import PathLike, write_text
-from graphgram.layout import PACKAGE, workflow_root
+from graphgram.layout import workflow_root
 
 FORMAT_VERSION = 1
 _PACKAGES = (
@@ -35,13 +35,11 @@ def checksums(paths: Iterable[PathLike]) -> dict[str, str]:
 
 
 def commit() -> str | None:
-    """The commit of the checkout, or the one that pip installed from. None if neither is known."""
+    """The commit of the checkout, or the one that the wheel was built from. None if unknown."""
     root = workflow_root()
-    if root.is_relative_to(PACKAGE):
-        with suppress(metadata.PackageNotFoundError, KeyError):
-            origin = metadata.distribution("graphgram").read_text("direct_url.json")
-            return str(json.loads(origin or "{}")["vcs_info"]["commit_id"])
-    elif (root / ".git").exists():
+    if (root / "COMMIT").exists():
+        return (root / "COMMIT").read_text()
+    if (root / ".git").exists():
         describe = ["describe", "--always", "--abbrev=40", "--exclude=*"]
         changes = ["status", "--porcelain", "--untracked-files=no"]
         with suppress(OSError, subprocess.SubprocessError):

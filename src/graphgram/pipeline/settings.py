@@ -4,8 +4,10 @@ import copy
 import difflib
 import itertools
 import math
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import jsonschema
@@ -124,6 +126,21 @@ def resolve(given: Mapping[str, Any], *, has_grakel: bool) -> Settings:
     datasets = [*settings["datasets"], *settings["own_datasets"], *registry.names()]
     _check_names("timing.datasets", timing["datasets"], datasets)
     return settings
+
+
+def files_read(given: str) -> list[Path]:
+    """The files behind a user's path: a folder's, or the file and those that readers take with it.
+
+    Those are NAME.target beside a gSpan file, and the other parts of a TU data set.
+    """
+    path = Path(given).expanduser()
+    if path.is_dir():
+        return sorted(file for file in path.rglob("*") if file.is_file())
+    others = [path.with_name(path.name.removesuffix(".gz")).with_suffix(".target")]
+    tu = re.fullmatch(r"(?i)(.+_)(A|(graph|node|edge)_[a-z]+)\.txt", path.name)
+    if tu and path.exists():
+        others = sorted(file for file in path.parent.iterdir() if file.name.startswith(tu[1]))
+    return [path, *(file for file in others if file != path and file.is_file())]
 
 
 def grid_points(settings: Settings, kernel: str, eta: int | None = None) -> list[dict[str, Any]]:

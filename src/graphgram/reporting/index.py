@@ -1,7 +1,7 @@
 """results/index.html: every table and figure of a run, and where they came from."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import filterfalse, groupby
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,12 @@ import yaml
 from graphgram.datasets.registry import lookup
 from graphgram.files import PathLike
 from graphgram.reporting.html import Block, Code, Facts, Image, Notice, Section, Table, write_page
+from graphgram.reporting.published import kernel_title
 from graphgram.reporting.tables import RECORDED, read_markdown
+
+
+def _is_transduction(path: PathLike) -> bool:
+    return Path(path).name.startswith(("transduction", "multigraph"))
 
 
 def _table_section(path: PathLike) -> Section:
@@ -34,7 +39,15 @@ def _backends_section(backends: pd.DataFrame, recorded: bool) -> Section:
         reason = "The record holds no such check." if recorded else "GraKeL is not installed."
         return Section(title, [f"Not checked. {reason}"])
     caption = "Both back ends computed a sample of each data set. A mismatch stops the run."
-    return Section(title, [Table(backends.dropna(axis="columns", how="all"), caption)])
+    summary = {
+        "Matrices": ("graphs", "size"),
+        "Graphs": ("graphs", "max"),
+        "Most vertices": ("largest_graph", "max"),
+        "Largest relative difference": ("relative_difference", "max"),
+    }
+    keys = [backends["dataset"].rename("Data set"), backends["kernel"].map(kernel_title)]
+    table = backends.groupby(keys, sort=False).agg(**summary).reset_index()
+    return Section(title, [Table(table.rename(columns={"kernel": "Kernel"}), caption)])
 
 
 def _environments(provenance: Mapping[str, Any]) -> pd.DataFrame:
@@ -119,9 +132,11 @@ def write_index(
 ) -> None:
     """`tables` are Markdown files, `figures` PNG files, and `captions` a file for each's stem."""
     sections = [
-        *map(_table_section, tables),
-        *_figure_sections(figures, captions),
+        *map(_table_section, filterfalse(_is_transduction, tables)),
+        *_figure_sections(list(filterfalse(_is_transduction, figures)), captions),
         _backends_section(backends, provenance["settings"]["from_record"]),
+        *map(_table_section, filter(_is_transduction, tables)),
+        *_figure_sections(list(filter(_is_transduction, figures)), captions),
         _provenance_section(provenance),
     ]
     write_page(path, "graphgram results", sections, _introduction(provenance))

@@ -26,7 +26,7 @@ def local(new_project):
 
 @pytest.mark.parametrize("profile", ["slurm", "generic"])
 def test_a_run_with_a_killed_job_equals_a_local_one(new_project, local, profile):
-    project, earlier = new_project(), queue("all", "%i,%m")
+    project, earlier = new_project("une étude"), queue("all", "%i,%m")
     options = ["--profile", workflow_root() / "profiles" / profile, "--latency-wait=5"]
     with ThreadPoolExecutor() as background:
         run = background.submit(
