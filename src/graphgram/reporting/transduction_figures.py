@@ -77,7 +77,7 @@ def draw_steps(rows: pd.DataFrame) -> Figure:
 
 def draw_anchor(rows: pd.DataFrame) -> Figure:
     """Accuracy against μ. The paper's objective, μ = 0, stands apart from the logarithmic scale."""
-    figure, axes = new_figure()
+    figure, axes = new_figure(size=(3.5, 3.0))
     for index, (dataset, part) in enumerate(rows.groupby("dataset", sort=False)):
         _mean_and_error(axes, part[part["mu"] > 0], "mu", label=plain(dataset), **series(index))
         _mean_and_error(axes, part[part["mu"] == 0], "mu", **series(index))
@@ -85,7 +85,7 @@ def draw_anchor(rows: pd.DataFrame) -> Figure:
     axes.set_xscale("symlog", linthresh=smallest)
     axes.set(xlabel="μ (0 is the paper's objective)", ylabel="Accuracy (%)")
     axes.set_xlim(-0.4 * smallest, 2 * max(smallest, rows["mu"].max()))
-    axes.legend(loc="lower right", ncols=2)
+    figure.legend(loc="outside upper center", ncols=2)
     return figure
 
 

@@ -152,7 +152,7 @@ def write_iip(rows: pd.DataFrame, stem: PathLike, recorded: bool) -> None:
         "The excess is its objective's over the certified optimum. The exponent is fitted to that "
         "over steps 1 to T, and the paper's rate is -0.5. Means over draws.",
         headers=headers,
-        formats=dict.fromkeys(list(headers)[2:], ".1f") | {"exponent": ".2f"},
+        formats=dict.fromkeys(list(headers)[2:], ".1f") | {"exponent": ".2f", "excess_last": ".2f"},
         recorded=recorded,
     )
 
