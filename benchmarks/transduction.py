@@ -31,7 +31,7 @@ def run(data: Path, quick: bool) -> Iterator[Row]:
         yield _spore(f"{kind} graph of {n} digits", feature_graph(X[rows], kind).toarray(), y)
     random = nx.to_numpy_array(nx.gnp_random_graph(n, 0.5, seed=0))
     yield _spore(f"G({n}, ½)", random, y)
-    yield _theta(f"G({n}, ½)", random)
+    yield _theta(n)
     if not quick:
         yield from _cora(data / "cora.zip")
 
@@ -76,16 +76,24 @@ def _spore(name: str, A: np.ndarray, y: np.ndarray) -> Row:
     return Row(f"SPORE, {name}", ours, "SCS", theirs, note)
 
 
-def _theta(name: str, A: np.ndarray) -> Row:
-    theta, seconds = timed(lambda: lovasz_theta(A, tol=GAP))
-    X = cp.Variable(A.shape, PSD=True)
-    constraints = [cp.trace(X) == 1, X[np.nonzero(np.triu(A))] == 0]
-    value, peer_seconds = _scs(cp.Problem(cp.Maximize(cp.sum(X)), constraints))
-    note = f"certified {theta.lower:.4f} to {theta.upper:.4f}; SCS gives {value:.4f}"
-    return Row(f"ϑ, {name}", seconds, "SCS", peer_seconds, note)
+def _theta(n: int) -> Row:
+    ours = theirs = apart = 0.0
+    for seed in range(DRAWS):
+        A = nx.to_numpy_array(nx.gnp_random_graph(n, 0.5, seed=seed))
+        theta, seconds = timed(partial(lovasz_theta, A, tol=GAP))
+        X = cp.Variable(A.shape, PSD=True)
+        constraints = [cp.trace(X) == 1, X[np.nonzero(np.triu(A))] == 0]
+        value, peer_seconds = _scs(cp.Problem(cp.Maximize(cp.sum(X)), constraints))
+        ours, theirs = ours + seconds / DRAWS, theirs + peer_seconds / DRAWS
+        apart = max(apart, abs(value / float(theta) - 1))
+    note = f"mean of {DRAWS} graphs; values within {apart:.0e}, and only ours is certified"
+    return Row(f"ϑ, G({n}, ½)", ours, "SCS", theirs, note)
 
 
 def _cora(path: Path) -> Iterator[Row]:
+    if not path.exists():
+        print(f"| Skipped: {path.name} is not in the folder that GRAPHGRAM_DATA names | | | | | |")
+        return
     cora = prepare({"name": "cora", "seed": 0}, [str(path)])
     A = cora.networks[0].adjacency
     _, one = timed(partial(np.linalg.eigh, A.toarray()))

@@ -75,6 +75,22 @@ def test_bad_limits_and_large_graphs_are_refused():
         lovasz_theta(nx.cycle_graph(20_000))
 
 
+@given(cases(most=12))
+def test_lemma_2_no_kernel_has_an_eigenvalue_above_the_complements_theta(case):
+    A, y = case
+    kernel = Spore(beta=0, mu=0.01).fit(A, y).kernel_
+    assert np.linalg.eigvalsh(kernel)[-1] <= lovasz_theta(1 - A, tol=1e-3).upper + 1e-9
+
+
+@pytest.mark.filterwarnings("ignore:The paper's objective")
+@pytest.mark.parametrize("seed", range(3))
+def test_lemma_3_the_least_svm_value_is_at_most_half_of_theta(seed):
+    A, y = random_case(seed)
+    model, half = Spore(C=100, beta=0, mu=0), float(lovasz_theta(A)) / 2
+    assert model.fit(A, y).objective_ <= half * (1 + 2e-3)
+    assert model.fit(A, np.arange(12) % 2).objective_ == pytest.approx(half, rel=2e-3)
+
+
 def test_theorem_4_uses_both_thetas():
     y = [0, 1, 0, 1, -1, -1, -1, -1, -1, -1]
     model = Spore(tuning="theta").fit(nx.star_graph(9), y)  # 9 × 2 is not n.
