@@ -38,7 +38,7 @@ def draw_rcr_by_depth(grid: pd.DataFrame, dataset: str) -> Figure:
             axes.plot(rows.groupby("eta")["rcr"].mean(), label=label, **look)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.set(xlabel="η", ylabel="RCR", title=style.plain(dataset))
-    figure.legend(loc="outside lower center", ncols=3)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.2), ncols=3, columnspacing=1)
     return figure
 
 

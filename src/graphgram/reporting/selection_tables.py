@@ -63,6 +63,8 @@ def _write(table: pd.DataFrame, stem: Path, title: str, note: str, recorded: boo
         for name in _COLUMNS
         if name in table and not (name.startswith("published") and table[name].isna().all())
     ]
+    if "seconds" in shown and "published_percent" in shown:
+        shown.remove("published_percent")  # Tables III and IV would not fit on a page
     write_table(
         table,
         stem,

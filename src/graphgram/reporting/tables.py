@@ -153,12 +153,13 @@ def _latex(cells: pd.DataFrame, title: str, note: str) -> str:
         stack = r"\\".join(map(latex_text, textwrap.wrap(name, width, break_on_hyphens=False)))
         headings.append(rf"\shortstack[{side}]{{{stack}}}")
         characters += width + 1
-    size = r"\small" if characters <= 80 else r"\scriptsize"
+    size, gap = (r"\small", "4pt") if characters <= 80 else (r"\scriptsize", "2.5pt")
     header = [r"\toprule", " & ".join(headings) + r" \\", r"\midrule"]
     caption = latex_text(f"{title}{'' if title.endswith('?') else '.'} {note}" if note else title)
     lines = [
         "% Needs the packages booktabs and longtable.",
-        rf"\begingroup{size}\setlength{{\tabcolsep}}{{3pt}}\setlength{{\LTcapwidth}}{{\linewidth}}",
+        rf"\begingroup{size}\setlength{{\tabcolsep}}{{{gap}}}",
+        r"\setlength{\LTcapwidth}{\linewidth}",
         rf"\begin{{longtable}}{{{alignment}}}",
         rf"\caption*{{{caption}}} \\",
         *[*header, r"\endfirsthead", *header, r"\endhead"],
