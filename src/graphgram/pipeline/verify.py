@@ -30,7 +30,7 @@ def _compare(old: pd.DataFrame, new: pd.DataFrame, n: int) -> Iterator[dict[str,
         place = before.reindex(["kernel", "eta", "d", "omega", "C"]).to_dict()
         for column, tolerance in _tolerances(list(new), n, bool(before["converged"])).items():
             values = {"recorded": before[column], "recomputed": now[column]}
-            agrees = np.isclose(*values.values(), rtol=1e-9, atol=tolerance, equal_nan=True)
+            agrees = np.isclose(before[column], now[column], 1e-9, tolerance, equal_nan=True)
             yield {**place, "column": column, **values, "tolerance": tolerance, "agrees": agrees}
 
 
@@ -47,7 +47,8 @@ def verify_grid(
     The result has a row for each value compared. A mismatch raises InputError.
     """
     grid, jobs = read_result(record), read_settings(record)
-    random, comparisons = np.random.default_rng(seed), []
+    random = np.random.default_rng(seed)
+    comparisons: list[dict[str, Any]] = []
     for kernel in kernels:
         points = [
             (job, point) for job in jobs if job["kernel"] == kernel for point in job["points"]

@@ -4,6 +4,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from graphgram.files import PathLike, atomic
 
@@ -17,7 +18,7 @@ DPI = 200
 _PARAMETERS: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 9,
-    "axes.prop_cycle": mpl.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "grid.color": "0.9",

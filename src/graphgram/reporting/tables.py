@@ -57,7 +57,8 @@ def cell_text(value: Any, spec: str | None = None) -> str:
     if not isinstance(value, Real):
         return str(value)
     if spec is None:
-        whole = isinstance(value, Integral) or (float(value).is_integer() and abs(value) < 1e6)
+        number = float(value)
+        whole = isinstance(value, Integral) or (number.is_integer() and abs(number) < 1e6)
         spec = ".0f" if whole else ".4g"
     return format(float(value), f"z{spec}")
 
