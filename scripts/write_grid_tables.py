@@ -1,4 +1,4 @@
-"""Write Tables I and II, the controls and the bounds."""
+"""Write Tables I and II, and the other tables that need only the grids."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -18,7 +18,7 @@ from graphgram.pipeline.record import record
 from graphgram.pipeline.results import read_result, sidecar
 
 ROOT = workflow_root()
-TABLES = ["table1", "table2", "table3", "table4", "controls", "bounds"]
+TABLES = ["table1", "table2", "table3", "table4", "shortlists", "controls", "bounds", "trends"]
 PAGE = {"all", "write_index"}
 
 

@@ -12,6 +12,7 @@ from scipy import spatial, stats
 from graphgram.reporting import evidence
 from graphgram.reporting.published import published
 from graphgram.reporting.selection_tables import write_grid_tables, write_timing_tables
+from graphgram.reporting.trends import rcr_trends
 
 few = st.integers(0, 3)
 
@@ -37,6 +38,22 @@ def test_correlations_match_scipy():
     assert np.isnan(evidence.cosine(a, np.zeros(40)))
 
 
+def test_trends_count_only_steps_beyond_the_certified_error():
+    curves = {1: [0.70, 0.72, 0.74, 0.76], 2: [0.80, 0.80015, 0.79, 0.84]}
+    grid = pd.DataFrame(
+        {"dataset": "A", "kernel": "nspdk", "eta": eta, "d": d, "C": C, "rcr": rcr}
+        for eta, curve in curves.items()
+        for d, rcr in enumerate(curve, 1)
+        for C in (1, 10)
+    ).assign(rcr_error=1e-4)
+    table = rcr_trends(grid).set_index("parameter")
+    assert table[["steps", "rising", "falling"]].to_numpy().tolist() == [[4, 4, 0], [6, 4, 1]]
+    line = stats.linregress([1, 2, 3, 4], np.mean(list(curves.values()), axis=0))
+    found = list(table.loc["d", ["first", "last", "early", "linearity"]])
+    assert found == pytest.approx([0.75, 0.8, 0.3, line.rvalue**2])
+    assert rcr_trends(grid.query("eta == 1 and d == 1")).empty
+
+
 def read(path):
     return pd.read_csv(path, sep="\t", dtype={"loss": str})
 
@@ -49,6 +66,8 @@ def test_grid_tables_on_a_worked_example(tmp_path):
             "eta": [1, 1, 2, 2],
             "C": [1, 10, 1, 10],
             "alignment": [0.1, 0.1, 0.2, 0.2],
+            "rcr": [0.7, 0.7, 0.83, 0.83],
+            "rcr_error": 0.0,
             "bound_global": [1.2, 1.2, 0.9, 0.9],
             "bound_local": [3, 3, 4, 4],
             "train_ramp": [0.3, 0.1, 0.04, 0],
@@ -72,6 +91,9 @@ def test_grid_tables_on_a_worked_example(tmp_path):
     controls = read(tmp_path / "controls.tsv").set_index(["loss", "epsilon"]).filter(like="delta")
     assert list(controls.loc["ramp", 0]) == pytest.approx([20, 15, 10, 10])
     assert list(controls.loc["01", 0]) == pytest.approx([5, 5 / 6, 5 / 6, 0])
+    needed = read(tmp_path / "shortlists.tsv").iloc[0]
+    assert list(needed[["size", "percent", "percent_random"]]) == [3, 75, 62.5]
+    assert needed["epsilon_needed"] == pytest.approx(0.87 / 0.8 - 1)
     bounds = read(tmp_path / "bounds.tsv").iloc[0]
     assert list(bounds[["bound_global", "global_at", "global_below_1"]]) == [0.9, "η = 2", 1]
     assert list(bounds[["local_below_1", "vacuous"]]) == [0, False]

@@ -1,6 +1,6 @@
-GRID_TABLES = ["table1", "table2", "controls", "bounds"]
+GRID_TABLES = ["table1", "table2", "shortlists", "controls", "bounds", "trends"]
 TIMING_TABLES = ["table3", "table4"]
-SELECTION_TABLES = ["table1", "table2", *TIMING_TABLES, "controls", "bounds"]
+SELECTION_TABLES = [*GRID_TABLES[:2], *TIMING_TABLES, *GRID_TABLES[2:]]
 RCR_FIGURES = [
     "figure3_4",
     *(["figure5_6"] if "nspdk" in KERNELS else []),
@@ -36,7 +36,7 @@ localrules:
 
 
 rule write_grid_tables:
-    """Tables I and II, the controls and the bounds."""
+    """Tables I and II, and the other tables that need only the grids."""
     input:
         grids=selection_results("grid"),
     output:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from graphgram.selection.shortlist import shortlist
 
-_PARAMETERS = {"eta": "η", "d": "d", "omega": "ω"}
+PARAMETERS = {"eta": "η", "d": "d", "omega": "ω"}
 
 
 def fold_counts(results: pd.DataFrame) -> list[int]:
@@ -35,8 +35,8 @@ def _unconverged(rows: pd.DataFrame) -> int:
 
 
 def _parameters(row: pd.Series) -> str:
-    used = row.reindex(list(_PARAMETERS)).dropna()
-    return ", ".join(f"{_PARAMETERS[name]} = {value:g}" for name, value in used.items())
+    used = row.reindex(list(PARAMETERS)).dropna()
+    return ", ".join(f"{PARAMETERS[name]} = {value:g}" for name, value in used.items())
 
 
 def cosine(a: np.ndarray, b: np.ndarray) -> float:
@@ -108,6 +108,22 @@ def shortlists(grid: pd.DataFrame, loss: str, epsilons: Sequence[float]) -> pd.D
             gap = _gap(error[kept].min(), error.min(), len(kept), len(rows))
             random = expected_delta(error, len(kept))
             table.append({**keys, "epsilon": epsilon, **gap, "delta_random": random})
+    return pd.DataFrame(table)
+
+
+def shares_needed(grid: pd.DataFrame, loss: str) -> pd.DataFrame:
+    """The least shortlist with Δ < 1, beside the mean length of a random search to the same Δ."""
+    table = []
+    for keys, rows in _groups(grid):
+        pi, error = _pi_and_error(rows, loss)
+        good = 100 * (error - error.min()) < 1
+        size = int((pi <= pi[good].min()).sum())
+        at_random = (len(rows) + 1) / (good.sum() + 1)
+        table.append(
+            keys
+            | {"epsilon_needed": pi[good].min() / pi.min() - 1, "size": size}
+            | {"percent": 100 * size / len(rows), "percent_random": 100 * at_random / len(rows)}
+        )
     return pd.DataFrame(table)
 
 

@@ -1,4 +1,4 @@
-"""Tables I to IV, the controls and the bounds, with their headings and notes."""
+"""Tables I to IV and those that test the other claims, with their headings and notes."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +8,7 @@ import pandas as pd
 from graphgram.reporting import evidence
 from graphgram.reporting.published import beside_published, kernel_title
 from graphgram.reporting.tables import write_table
+from graphgram.reporting.trends import rcr_trends
 
 _LOSSES = {"ramp": "ramp loss", "01": "0/1 error"}
 _TIE = 0.05  # points: a smaller difference in Δ rounds to nothing
@@ -28,10 +29,12 @@ _COLUMNS = {
     "best_accuracy": ("Best accuracy", ".1%"),
     "configurations": ("Configurations", ""),
     "epsilon": ("ε", "g"),
+    "epsilon_needed": ("Least ε", ".3f"),
     "size": ("Size", ""),
     "published_size": ("Size, paper", ""),
     "percent": ("% of grid", ".1f"),
     "published_percent": ("% of grid, paper", ".1f"),
+    "percent_random": ("% of grid, random", ".1f"),
     "delta": ("Δ", ".1f"),
     "published_delta": ("Δ, paper", ".1f"),
     "delta_random": ("Δ, random", ".1f"),
@@ -51,6 +54,14 @@ _COLUMNS = {
     "local_below_1": ("Local below 1", ""),
     "vacuous": ("All vacuous", ""),
     "best_error": ("Best 0/1 error", ".3f"),
+    "parameter": ("Parameter", ""),
+    "steps": ("Steps", ""),
+    "rising": ("Rising", ""),
+    "falling": ("Falling", ""),
+    "first": ("First RCR", ".3f"),
+    "last": ("Last RCR", ".3f"),
+    "early": ("In two steps", ".0%"),
+    "linearity": ("R² of a line", ".2f"),
 }
 
 
@@ -104,7 +115,7 @@ def _score_sheet(controls: pd.DataFrame) -> str:
 def write_grid_tables(
     grid: pd.DataFrame, folder: Path, loss: str, epsilons: Sequence[float], recorded: bool
 ) -> None:
-    """Write table1, table2, controls and bounds."""
+    """Write table1, table2, shortlists, controls, bounds and trends."""
     cv = f"{evidence.fold_counts(grid)[0]}CV"
     error = f"{cv} {_LOSSES[loss]}"
     paper = "The paper's values are for its own grid, 10CV and the ramp loss."
@@ -130,6 +141,15 @@ def write_grid_tables(
         f"{paper} They are empty where it gives none or our copy is illegible.",
         recorded,
     )
+    _write(
+        evidence.shares_needed(grid, loss),
+        folder / "shortlists",
+        "Shortlists: how much of the grid reaches Δ < 1?",
+        f"The shortest shortlist whose best {error} is within one point of the whole grid's. "
+        "Beside it is the mean share that trying configurations in random order needs. Both stop "
+        "with hindsight, which a real search lacks. The paper claims under 25%.",
+        recorded,
+    )
     controls = evidence.controls(grid, epsilons)
     _write(
         controls,
@@ -151,6 +171,16 @@ def write_grid_tables(
         f"of 1 or more says nothing about an error rate. Of {bounds['matrices'].sum()} matrices, "
         f"{bounds['global_below_1'].sum()} have a global and {bounds['local_below_1'].sum()} a "
         "local bound below 1.",
+        recorded,
+    )
+    _write(
+        rcr_trends(grid),
+        folder / "trends",
+        "Trends: how the RCR moves with each parameter",
+        "A step takes a parameter to its next value with the others fixed, and rises or falls if "
+        "it exceeds the RCR's certified error. The last four columns describe the mean over the "
+        "other parameters: its two ends, the share of its whole change that its first two steps "
+        "make, and how well a straight line fits it.",
         recorded,
     )
 

@@ -8,7 +8,7 @@ import pytest
 
 from graphgram.layout import workflow_root
 
-TABLES = ["table1", "table2", "table3", "table4", "controls", "bounds"]
+TABLES = ["table1", "table2", "table3", "table4", "shortlists", "controls", "bounds", "trends"]
 TARGETS = [f"results/tables/{name}.tsv" for name in TABLES]
 
 
