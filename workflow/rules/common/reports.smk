@@ -1,0 +1,40 @@
+# Tables and figures
+
+
+def table_files(stems):
+    return [f"results/tables/{stem}.{kind}" for stem in stems for kind in ("tsv", "md", "tex")]
+
+
+def figure_files(stems):
+    return [f"results/figures/{stem}.{kind}" for stem in stems for kind in ("png", "pdf")]
+
+
+def caption_files(stems):
+    """Each figure's caption. The figures of one kind share one, whatever their data set."""
+    kinds = [re.sub(r"^(figure(?:2|3_4|5_6|7_8))_.*", r"\1", stem) for stem in stems]
+    return {
+        stem: str(ROOT / "workflow" / "report" / f"{kind}.rst") for stem, kind in zip(stems, kinds)
+    }
+
+
+def in_report(path, kind, **options):
+    return report(path, caption=f"../report/{kind}.rst", category="Kernel selection", **options)
+
+
+def reported_tables(stems):
+    triples = {stem: table_files([stem]) for stem in stems}
+    return [
+        [in_report(tsv, stem, subcategory="Tables", labels={"table": stem}), *others]
+        for stem, (tsv, *others) in triples.items()
+    ]
+
+
+def reported_figure(kind, dataset=None):
+    png, pdf = figure_files([f"{kind}_{dataset}" if dataset else kind])
+    labels = {"figure": kind, "data set": dataset or "none"}
+    return [in_report(png, kind, subcategory="Figures", labels=labels), pdf]
+
+
+def shown(*keys):
+    """The settings that a table or figure depends on."""
+    return {key: config[key] for key in ("from_record", *keys)}

@@ -1,0 +1,25 @@
+# What makes a job run again
+
+
+def code_digest(*modules):
+    """A param that changes with the code of these modules or scripts, and of all they import."""
+    return lambda wildcards: digest.code_digest(*modules)
+
+
+def kernel_digest(script, kernel=None):
+    """As `code_digest`, but blind to the kernels that the job does not use."""
+
+    def param(wildcards):
+        others = set(config["grids"]) - {kernel or wildcards.kernel}
+        return digest.code_digest(script, unless_needed=[f"kernels.{k}" for k in others])
+
+    return param
+
+
+def file_digest(*paths):
+    """A param that changes with the contents of the workflow's own files, and not their dates."""
+    return lambda wildcards: [sha256(path)[:16] for path in paths]
+
+
+def published_digest(*tables):
+    return file_digest(*(ROOT / "resources" / "published" / f"{table}.tsv" for table in tables))
