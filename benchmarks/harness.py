@@ -1,9 +1,13 @@
-"""What every benchmark shares: the clock and the row it reports."""
+"""What every benchmark shares: the clock, the peak memory and the row it reports."""
 
+import re
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -31,3 +35,15 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
     start = time.process_time()
     result = work()
     return result, time.process_time() - start
+
+
+def apart(work: Callable[..., Any], *arguments: Any) -> tuple[Any, str]:
+    """Run in a new process, so that the peak memory is this work's own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_with_memory, work, *arguments).result()
+
+
+def _with_memory(work: Callable[..., Any], *arguments: Any) -> tuple[Any, str]:
+    result, status = work(*arguments), Path("/proc/self/status")
+    peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return result, f"peak {int(peak[1]) * 1024 / 1e9:.2f} GB" if peak else "peak not known"

@@ -2,18 +2,14 @@
 
 import itertools
 import os
-import re
 import tempfile
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from importlib.util import find_spec
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Row, timed
+from benchmarks.harness import Row, apart, timed
 from graphgram.complexity import normalize, score_matrix
 from graphgram.graphs import Graphs
 from graphgram.kernels import KERNELS, grakel_backend, gram_matrices
@@ -41,13 +37,13 @@ def load(data: Path | None, name: str, limit: int | None) -> Graphs | None:
 def run(data: Path | None, quick: bool) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as cache:
         for work in ("Compiling kernels and scores, once", "Loading that code, in each later job"):
-            yield Row(work, _apart(_first_use, cache)[0])
+            yield Row(work, apart(_first_use, cache)[0])
     if graphs := load(data, "NCI1.zip", 300 if quick else None):
         yield from _against_grakel(graphs)
     if molecules := load(data, "HIV.csv", 400 if quick else None):
         order = np.random.default_rng(0).permutation(len(molecules))
         for n in (100, 400) if quick else (400, 4_000, 12_000):
-            seconds, memory = _apart(_each_kernel, molecules[order[:n]])
+            seconds, memory = apart(_each_kernel, molecules[order[:n]])
             note = ", ".join(f"{name} {each:.2g} s" for name, each in seconds.items())
             work = f"Each kernel's largest matrix, scored, on {n:,} molecules of HIV.csv"
             yield Row(work, sum(seconds.values()), note=f"{note}; {memory}")
@@ -57,31 +53,19 @@ def _against_grakel(graphs: Graphs) -> Iterator[Row]:
     where = f"{len(graphs):,} graphs of NCI1"
     peers = {}
     for name, work in (("wl", "WL, η = 8"), ("shortest_path", "Shortest path")):
-        (total, runs), memory = _apart(_native, graphs, name)
+        (total, runs), memory = apart(_native, graphs, name)
         if find_spec("grakel"):
-            (expected, peers[name]), theirs = _apart(_grakel, graphs, name)
+            (expected, peers[name]), theirs = apart(_grakel, graphs, name)
             np.testing.assert_allclose(total, expected, rtol=1e-12)
             memory += f", GraKeL's {theirs}"
         note = f"median of {len(runs)} runs, the first {runs[0]:.2g} s; {memory}"
         yield Row(f"{work}, {where}", float(np.median(runs)), "GraKeL", peers.get(name), note)
-    times, memory = _apart(_whole_grid, graphs)
+    times, memory = apart(_whole_grid, graphs)
     note = ", ".join(f"{name} {each:.2g} s" for name, each in times.items())
     work = f"All 152 matrices of the grid, normalised, {where}"
     if "wl" in peers:
         note = f"{sum(times.values()) / peers['wl']:.2g} times the peer's time; {note}"
     yield Row(work, sum(times.values()), "GraKeL, one WL", peers.get("wl"), f"{note}; {memory}")
-
-
-def _apart(work: Callable[..., Any], *arguments: Any) -> tuple[Any, str]:
-    """Run in a new process, so that the peak memory is this work's own."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_with_memory, work, *arguments).result()
-
-
-def _with_memory(work: Callable[..., Any], *arguments: Any) -> tuple[Any, str]:
-    result, status = work(*arguments), Path("/proc/self/status")
-    peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
-    return result, f"peak {int(peak[1]) * 1024 / 1e9:.2f} GB" if peak else "peak not known"
 
 
 def _warm_up() -> None:

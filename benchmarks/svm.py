@@ -4,11 +4,9 @@ import os
 import tempfile
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr
 from importlib.util import find_spec
 from io import StringIO
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +15,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 
-from benchmarks.harness import Row, timed
+from benchmarks.harness import Row, apart, timed
+from benchmarks.kernels import load
 from graphgram import Graphs, cross_validate_path
 from graphgram.datasets.prepare import load_file
 from graphgram.kernels import OddSt, RandomWalk, WeisfeilerLehman, grakel_backend
@@ -39,8 +38,7 @@ CAP = 10**6
 def run(data: Path, quick: bool) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as cache:
         for work in ("Compiling the SVM solver, once", "Loading that code, in each later job"):
-            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                yield Row(work, pool.submit(_first_use, cache).result())
+            yield Row(work, apart(_first_use, cache)[0])
     _warm_up()
     rows = []
     for name, file in FILES.items():
@@ -58,6 +56,24 @@ def run(data: Path, quick: bool) -> Iterator[Row]:
         yield Row("10CV, 19 C, in total", sum(row.seconds for row in rows), rows[0].peer, theirs)
     if (data / FILES["AIDS"]).exists() and find_spec("grakel"):
         yield _against_grid_search(data / FILES["AIDS"], quick)
+    yield from _growth(data, quick)
+
+
+def _growth(data: Path, quick: bool) -> Iterator[Row]:
+    if molecules := load(data, "HIV.csv", 400 if quick else None):
+        order = np.random.default_rng(0).permutation(len(molecules))
+        for n in (100, 400) if quick else (400, 4_000, 12_000):
+            (seconds, converged), memory = apart(_by_size, molecules[order[:n]])
+            work = f"10CV, 19 C, WL η = 4, on {n:,} molecules of HIV.csv"
+            yield Row(work, seconds, note=f"converged: {converged:.0%}; {memory}")
+
+
+def _by_size(graphs: Graphs) -> tuple[float, float]:
+    """The classes are the larger and the smaller half of the molecules: few are active."""
+    _warm_up()
+    K, y = MATRICES["WL η = 4"].fit_transform(graphs), graphs.sizes > np.median(graphs.sizes)
+    found, seconds = timed(lambda: cross_validate_path(K, y, CS, cv=FOLDS))
+    return seconds, found.converged.mean()
 
 
 def _load(path: Path, quick: bool) -> tuple[Graphs, np.ndarray]:
