@@ -13,14 +13,17 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from graphgram.complexity import normalize, rcr
+from graphgram.complexity import rcr
 from graphgram.graphs import Graphs
-from graphgram.kernels import gram_matrices, limits
+from graphgram.kernels import limits
 from graphgram.search import fitting, outcomes
 from graphgram.search.grid import Candidate
 from graphgram.search.journal import Arrays, Journal
+from graphgram.selection import sweep
+from graphgram.selection.protocol import Protocol
 from graphgram.selection.shortlist import shortlist
 
+COSINE = Protocol(normalization="cosine", backend="native")
 MATRIX_COPIES = 5  # at the peak: the kernel's running sums, the matrix, and the solver's copies
 
 Metric = Callable[[np.ndarray, np.ndarray], float]
@@ -101,9 +104,7 @@ class Search:
     def _matrices(self, wanted: list[int]) -> Iterator[np.ndarray]:
         for kernel, group in groupby((self.candidates[c] for c in wanted), lambda one: one.kernel):
             settings = [candidate.setting for candidate in group]
-            matrices = gram_matrices(self.graphs, kernel, settings)
-            for _ in settings:
-                yield normalize(next(matrices)[1], copy=False)
+            yield from sweep.matrices(self.graphs, kernel, settings, COSINE)
 
     def _pass(
         self, title: str, steps: dict[int, str], work: Callable[[np.ndarray, int], Arrays]
