@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphgram.search import outcomes
+from graphgram.selection.protocol import onto_margins
 from graphgram.svm import Solver, SvmOptions
 
 OPTIONS = SvmOptions()
@@ -32,12 +33,8 @@ def fit_lanes(
 def training_errors(
     codes: np.ndarray, decisions: np.ndarray, weights: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """One lane's losses at each C.
-
-    A point within the solver's tolerance of a margin is on it, so that equal fits tie.
-    """
-    on_margin = np.abs(np.abs(decisions) - 1) <= OPTIONS.tol
-    decisions = np.where(on_margin, np.sign(decisions), decisions)
+    """One lane's losses at each C."""
+    decisions = onto_margins(decisions, OPTIONS.tol)
     return {
         "train_ramp": np.array([outcomes.ramp_loss(codes, f, weights) for f in decisions]),
         "train_01": np.average(outcomes.predict(decisions) != codes, axis=1, weights=weights),

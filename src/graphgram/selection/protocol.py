@@ -40,10 +40,14 @@ class Protocol:
         return np.array([np.isin(np.arange(len(y)), train) for train, _ in splits])
 
 
-def training_errors(y: np.ndarray, decisions: np.ndarray, tol: float) -> dict[str, float]:
+def onto_margins(decisions: np.ndarray, tol: float) -> np.ndarray:
     """A point within the solver's tolerance of a margin is on it, so that equal fits tie."""
     on_margin = np.abs(np.abs(decisions) - 1) <= tol
-    return _errors("train", y, np.where(on_margin, np.sign(decisions), decisions))
+    return np.where(on_margin, np.sign(decisions), decisions)
+
+
+def training_errors(y: np.ndarray, decisions: np.ndarray, tol: float) -> dict[str, float]:
+    return _errors("train", y, onto_margins(decisions, tol))
 
 
 def held_out_errors(y: np.ndarray, decisions: np.ndarray, training: np.ndarray) -> dict[str, float]:
