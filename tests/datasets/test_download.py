@@ -26,7 +26,7 @@ def zipped(members):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in members.items():
-            archive.writestr(name, data)
+            archive.writestr(zipfile.ZipInfo(name), data)  # A fixed date, not the clock's.
     return buffer.getvalue()
 
 
@@ -145,7 +145,9 @@ def test_archives_are_verified_by_member_whatever_the_container(server, tmp_path
 
 
 @pytest.mark.parametrize(
-    "body, reason", [(zipped(TU)[:-30], "truncated"), (zipped({"a": b""}), "not a TU data set")]
+    "body, reason",
+    [(zipped(TU)[:-30], "truncated"), (zipped({"a": b""}), "not a TU data set")],
+    ids=["truncated", "other files"],
 )
 def test_an_unregistered_archive_must_be_a_whole_tu_data_set(server, tmp_path, body, reason):
     server.offer("good", sha256=None)
