@@ -51,5 +51,5 @@ def test_too_many_features_in_all(kernel, monkeypatch):
 def test_a_matrix_larger_than_memory():
     n = 2_000_000
     graphs = Graphs.from_edges(np.zeros(n, int), [], ids=[""] * n)
-    with pytest.raises(InputError, match=r"needs 48000 GB.*Take a sample"):
+    with pytest.raises(InputError, match=r"needs 48,000\.0 GB.*Take a sample"):
         WeisfeilerLehman().fit_transform(graphs)

@@ -1,8 +1,6 @@
 """How much the kernels take on. Past a limit they refuse, and say what to do instead."""
 
-import os
-from contextlib import suppress
-
+from graphgram import memory
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
 
@@ -46,12 +44,16 @@ def check_matrix(
     copies: float = 1.5,
     advice: str = "Take a sample of the graphs, or fit a linear model to the kernel's features().",
 ) -> None:
-    """Refuse a matrix if the copies that it takes to build it exceed the machine's memory."""
-    needed = memory = 8 * copies * rows * columns
-    with suppress(AttributeError, OSError, ValueError):  # not every system says
-        memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    if needed > memory:
+    """Refuse a matrix if the copies that it takes to build it exceed the memory at hand."""
+    needed = 8 * copies * rows * columns
+    physical, granted = memory.physical_bytes(), memory.granted_bytes()
+    if needed > min(physical, granted):
+        room = (
+            f"this job or container may use {granted / 1e9:,.1f} GB. Ask for more if you can"
+            if granted < physical
+            else f"this machine has {physical / 1e9:,.1f} GB"
+        )
         raise InputError(
-            f"a {rows:,} × {columns:,} kernel matrix needs {needed / 1e9:.0f} GB, and this machine "
-            f"has {memory / 1e9:.0f} GB. {advice}"
+            f"a {rows:,} × {columns:,} kernel matrix needs {needed / 1e9:,.1f} GB, and {room}. "
+            f"{advice}"
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 from graphgram.layout import PACKAGE, workflow_root
 
 # These move results about, but cannot change a number. They count only when named outright.
-_PLUMBING = ("errors", "files", "layout", "pipeline")
+_PLUMBING = ("errors", "files", "layout", "lazy", "memory", "pipeline")
 
 
 def _path(module: str) -> Path | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import platform
 import re
@@ -16,6 +17,7 @@ import graphgram
 from graphgram.errors import InputError
 from graphgram.files import PathLike, write_text
 from graphgram.layout import workflow_root
+from graphgram.memory import physical_bytes
 
 FORMAT_VERSION = 1
 _PACKAGES = (
@@ -70,14 +72,12 @@ def environment() -> dict[str, Any]:
     for name in _PACKAGES:
         with suppress(metadata.PackageNotFoundError):
             packages[name] = metadata.version(name)
-    memory = None
-    with suppress(AttributeError, ValueError, OSError):
-        memory = round(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30)
+    memory = physical_bytes()
     hardware = {
         "system": f"{platform.system()} {platform.machine()}",
         "processor": _processor(),
         "cores": os.cpu_count(),
-        "memory_gib": memory,
+        "memory_gib": round(memory / 2**30) if math.isfinite(memory) else None,
     }
     return {"commit": commit(), "packages": packages, "hardware": hardware}
 
