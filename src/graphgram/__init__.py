@@ -5,8 +5,9 @@ interface. Every other module is internal. Names load on first use, so that a sh
 pay for the whole library.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from graphgram.lazy import on_first_use
 
 if TYPE_CHECKING:
     from graphgram.complexity import rcr as rcr
@@ -31,12 +32,7 @@ _HOMES = {
     "read_graphs": "readers",
 }
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'graphgram' has no attribute {name!r}")
-    return getattr(import_module(f"graphgram.{_HOMES[name]}"), name)
+__getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from graphgram.complexity.spectrum import as_square, full_spectrum
+from graphgram.complexity.spectrum import full_spectrum
 from graphgram.errors import InputError
+from graphgram.gram import as_square
 from graphgram.jit import jit
 
 METHODS = ("cosine", "spectral", "none")

@@ -6,8 +6,9 @@ import numpy as np
 
 from graphgram.complexity import bounds
 from graphgram.complexity.rademacher import grc
-from graphgram.complexity.spectrum import as_square, spectrum_for_rcr
+from graphgram.complexity.spectrum import spectrum_for_rcr
 from graphgram.errors import InputError
+from graphgram.gram import as_square, row_labels
 from graphgram.jit import jit
 
 
@@ -60,9 +61,7 @@ def alignment(K: Any, y: Any) -> float:
 
 
 def _signs(y: Any, n: int) -> np.ndarray:
-    y = np.asarray(y)
-    if y.shape != (n,):
-        raise InputError(f"the Gram matrix has {n} rows, but the labels have the shape {y.shape}")
+    y = row_labels(y, n)
     if not np.isin(y, (-1, 1)).all():
         raise InputError("the labels must be −1 or +1")
     return y.astype(np.float64)

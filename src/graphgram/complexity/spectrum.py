@@ -8,10 +8,10 @@ import numpy as np
 from scipy.linalg import eigh, eigvalsh, qr
 
 from graphgram.errors import InputError
+from graphgram.gram import NOISE, as_symmetric
 
 SMALL = 400  # up to this size, all eigenvalues cost about as little as the bracket
 BLOCK = 24
-NOISE = 1e-6  # relative asymmetry, or negative eigenvalue, that rounding can explain
 ROUNDING = 1e-7  # added to each side of a bracket
 
 
@@ -68,32 +68,9 @@ class Spectrum:
         return float(2 / 3 * np.diff(knots) @ means)
 
 
-def as_square(K: Any) -> np.ndarray:
-    """A C-ordered float64 view or copy of a square matrix, with its diagonal checked."""
-    try:
-        if np.iscomplexobj(K):
-            raise TypeError("these are complex, not real")
-        K = np.ascontiguousarray(K.toarray() if hasattr(K, "toarray") else K, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"a Gram matrix must be an array of numbers: {error}") from error
-    if K.ndim != 2 or K.shape[0] != K.shape[1] or not len(K):
-        raise InputError(f"a Gram matrix must be square, and this one has the shape {K.shape}")
-    if not np.isfinite(K.diagonal()).all():
-        raise InputError("the Gram matrix has entries that are not finite")
-    if K.diagonal().min() < 0:
-        raise InputError("the Gram matrix is indefinite: its diagonal has a negative entry")
-    return K
-
-
 def full_spectrum(K: np.ndarray) -> Spectrum:
     """All eigenvalues of a matrix, which must be symmetric and positive semidefinite."""
-    if not np.isfinite(K).all():
-        raise InputError("the Gram matrix has entries that are not finite")
-    scale = max(K.max(), -K.min())
-    for top in range(0, len(K), 256):
-        if np.abs(K[top : top + 256] - K[:, top : top + 256].T).max() > NOISE * scale:
-            raise InputError("the Gram matrix is not symmetric")
-    values = eigvalsh(K, check_finite=False)
+    values = eigvalsh(as_symmetric(K), check_finite=False)
     if values[0] < -NOISE * np.trace(K):
         raise InputError(
             f"the Gram matrix is indefinite: its eigenvalues run from {values[0]:.3g} "

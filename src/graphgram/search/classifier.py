@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 from graphgram.convert import as_graphs
 from graphgram.graphs import Graphs
 from graphgram.kernels.base import GraphKernel
-from graphgram.search import outcomes
-from graphgram.svm import fit_path
+from graphgram.search import fitting, outcomes
+from graphgram.svm.arguments import penalties
 
 BATCH_NODES = 20_000
 
@@ -58,12 +58,8 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         graphs, kernel = as_graphs(X), self._normalised()
         self.classes_, codes = outcomes.encode(y, len(graphs))
         by_code = outcomes.weights_by_code(self.class_weight, self.classes_)
-        K = kernel.fit_transform(graphs)
-        fits = [
-            fit_path(K, signs, [self.C], sample_weight=outcomes.sample_weights(by_code, codes))
-            for signs in outcomes.signs(codes, len(self.classes_))
-        ]
-        del K
+        Cs, lane = penalties([self.C]).tolist(), outcomes.sample_weights(by_code, codes)
+        [fits] = fitting.against_the_rest(kernel.fit_transform(graphs), codes, Cs, [lane])
         self.converged_ = all(fit.converged[0] for fit in fits)
         if not self.converged_:
             warnings.warn(f"the SVM did not converge at C = {self.C:g}", ConvergenceWarning, 2)

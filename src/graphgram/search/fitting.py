@@ -1,12 +1,12 @@
 """SVMs for any number of classes, on several training sets of one Gram matrix side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from graphgram.search import outcomes
 from graphgram.selection.protocol import onto_margins
-from graphgram.svm import Solver, SvmOptions
+from graphgram.svm import Fits, Solver, SvmOptions
 
 OPTIONS = SvmOptions()
 
@@ -16,15 +16,23 @@ def lane(codes: np.ndarray, train: np.ndarray, class_weight: outcomes.Weights) -
     return np.bincount(train, outcomes.sample_weights(class_weight, codes[train]), len(codes))
 
 
+def against_the_rest(
+    K: np.ndarray, codes: np.ndarray, Cs: Sequence[float], lanes: Sequence[np.ndarray]
+) -> Iterator[tuple[Fits, ...]]:
+    """For each C, the fits of each two-class problem. They keep step, to share the work on K."""
+    solver, targets = Solver(K, OPTIONS), outcomes.signs(codes, codes.max() + 1)
+    return zip(*(solver.along(y, Cs, np.array(lanes)) for y in targets), strict=True)
+
+
 def fit_lanes(
     K: np.ndarray, codes: np.ndarray, Cs: Sequence[float], lanes: Sequence[np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Decision values at every point, and convergence. Both are indexed by lane, then by C."""
-    targets = outcomes.signs(codes, codes.max() + 1)
-    decisions = np.empty((len(lanes), len(Cs), len(codes), len(targets)))
+    columns = len(outcomes.signs(codes, codes.max() + 1))
+    decisions = np.empty((len(lanes), len(Cs), len(codes), columns))
     converged = np.ones((len(lanes), len(Cs)), bool)
-    for column, y in enumerate(targets):
-        for i, fits in enumerate(Solver(K, y, OPTIONS).along(Cs, np.array(lanes))):
+    for i, problems in enumerate(against_the_rest(K, codes, Cs, lanes)):
+        for column, fits in enumerate(problems):
             decisions[:, i, :, column] = fits.decisions
             converged[:, i] &= fits.converged
     return decisions, converged

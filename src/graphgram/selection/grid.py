@@ -37,7 +37,7 @@ def _evaluate(
     scores = score_matrix(K, y)
     share = clock.lap() / len(protocol.path)
     lanes = [np.ones((1, len(y))), *folds]
-    path = Solver(K, y, protocol.svm).along(protocol.path, np.vstack(lanes))
+    path = Solver(K, protocol.svm).along(y, protocol.path, np.vstack(lanes))
     for C, fits in zip(protocol.path, path, strict=True):
         whole, *parts = np.split(fits.decisions, np.cumsum([len(lane) for lane in lanes])[:-1])
         row = {"C": C, "n": len(y), **scores, **training_errors(y, whole[0], protocol.svm.tol)}

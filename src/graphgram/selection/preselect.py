@@ -98,7 +98,7 @@ def _added_seconds(ranked: pd.DataFrame, column: str, warm_starts: bool) -> pd.S
 
 def _score(K: np.ndarray, y: np.ndarray, protocol: Protocol) -> Iterator[Row]:
     ratio = rcr(K)
-    path = Solver(K, y, protocol.svm).along(protocol.path, np.ones((1, len(y))))
+    path = Solver(K, protocol.svm).along(y, protocol.path, np.ones((1, len(y))))
     for C, fits in zip(protocol.path, path, strict=True):
         errors = training_errors(y, fits.decisions[0], protocol.svm.tol)
         yield {"C": C, "rcr": ratio, **errors, "converged": bool(fits.converged[0])}
@@ -116,7 +116,7 @@ def _validate(
     building = clock.lap()
     rows: list[Row] = [{"C": C, "converged": True, "seconds_gram": building} for C in Cs]
     for training in folds:
-        for row, fits in zip(rows, Solver(K, y, protocol.svm).along(Cs, training), strict=True):
+        for row, fits in zip(rows, Solver(K, protocol.svm).along(y, Cs, training), strict=True):
             row |= held_out_errors(y, fits.decisions, training)
             row["converged"] &= bool(fits.converged.all())
             row[f"seconds_cv{len(training)}"] = clock.lap()

@@ -4,42 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from graphgram.complexity.spectrum import NOISE, as_square
 from graphgram.errors import InputError
-from graphgram.jit import jit
-
-TILE = 64
-
-
-def gram_matrix(K: Any) -> np.ndarray:
-    """K as a finite, exactly symmetric array. It is copied only if it has to change."""
-    K = as_square(K)
-    if not np.isfinite(K.sum()):
-        raise InputError("the Gram matrix has entries that are not finite")
-    asymmetry = _asymmetry(K)
-    if asymmetry > NOISE * K.diagonal().max():
-        raise InputError("the Gram matrix is not symmetric")
-    if asymmetry > 0:
-        return (K + K.T) / 2
-    return K if K.flags.writeable else K.copy()  # numba compiles anew for a read-only array
-
-
-@jit
-def _asymmetry(K: np.ndarray) -> float:
-    largest = 0.0
-    for top in range(0, len(K), TILE):
-        for left in range(0, top + 1, TILE):
-            for i in range(top, min(top + TILE, len(K))):
-                for j in range(left, min(left + TILE, i)):
-                    largest = max(largest, abs(K[i, j] - K[j, i]))
-    return largest
+from graphgram.gram import row_labels
 
 
 def signs(y: Any, n: int) -> np.ndarray:
     """+1 for the greater of the two classes, and −1 for the other."""
-    y = np.asarray(y)
-    if y.shape != (n,):
-        raise InputError(f"the Gram matrix has {n} rows, but the labels have the shape {y.shape}")
+    y = row_labels(y, n)
     if (missing := (y != y) | np.equal(y.astype(object), None)).any():  # type: ignore[call-overload]
         raise InputError(f"label number {missing.argmax() + 1} is missing")
     classes, codes = np.unique(y, return_inverse=True)

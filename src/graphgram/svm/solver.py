@@ -11,21 +11,21 @@ from graphgram.svm.svc import fit_svc
 
 
 class Solver:
-    """SVMs on one finite, symmetric, C-ordered float64 matrix, for classes `y` of −1 and +1."""
+    """SVMs on one finite, symmetric, C-ordered float64 matrix. They share the work on it."""
 
-    def __init__(self, K: np.ndarray, y: np.ndarray, options: SvmOptions) -> None:
-        self.K, self.y, self.options = K, y, options
+    def __init__(self, K: np.ndarray, options: SvmOptions) -> None:
+        self.K, self.options = K, options
 
     @cached_property
     def _merged(self) -> MergedMatrix:
         return MergedMatrix(self.K)
 
-    def along(self, Cs: Iterable[float], weights: np.ndarray) -> Iterator[Fits]:
-        """For each C, in ascending order, a fit for each row of `weights`.
+    def along(self, y: np.ndarray, Cs: Iterable[float], weights: np.ndarray) -> Iterator[Fits]:
+        """For each C, in ascending order, a fit to the classes ±1 for each row of `weights`.
 
         A point of weight 0 is held out. Each row must give weight to both classes.
         """
         weights = np.asarray(weights, dtype=float)
         if self.options.solver == "svc":
-            return (fit_svc(self.K, self.y, weights, C, self.options) for C in Cs)
-        return map(Path(self._merged, self.y, weights, self.options).solve, Cs)
+            return (fit_svc(self.K, y, weights, C, self.options) for C in Cs)
+        return map(Path(self._merged, y, weights, self.options).solve, Cs)

@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import check_cv
 
 from graphgram.errors import InputError
+from graphgram.gram import as_symmetric
 from graphgram.svm import arguments
 from graphgram.svm.fits import Fits, SvmOptions
 from graphgram.svm.solver import Solver
@@ -37,9 +38,9 @@ def fit_path(
     K: Any, y: Any, Cs: Any, *, sample_weight: Any = None, options: SvmOptions = DEFAULTS
 ) -> Fits:
     """An SVM on all points for each C. The greater of the two classes is the positive one."""
-    K, Cs = arguments.gram_matrix(K), arguments.penalties(Cs)
+    K, Cs = as_symmetric(K), arguments.penalties(Cs)
     y = arguments.signs(y, len(K))
-    return _paths(Solver(K, y, options), Cs, arguments.weights(sample_weight, y)[None])[0]
+    return _paths(Solver(K, options), y, Cs, arguments.weights(sample_weight, y)[None])[0]
 
 
 def cross_validate_path(
@@ -61,7 +62,7 @@ def cross_validate_path(
     float64 cannot certify is flagged in the result and by a ConvergenceWarning.
     """
     options = SvmOptions(solver, tol, budget)
-    K, Cs = arguments.gram_matrix(K), arguments.penalties(Cs)
+    K, Cs = as_symmetric(K), arguments.penalties(Cs)
     y, n = arguments.signs(y, len(K)), len(K)
     weight = arguments.weights(sample_weight, y)
     splits = _splits(cv, y)
@@ -69,7 +70,7 @@ def cross_validate_path(
     for number, lane in enumerate(lanes, 1):
         if len(np.unique(y[lane > 0])) < 2:
             raise InputError(f"the training set of fold {number} lacks one of the two classes")
-    train, *folds = _paths(Solver(K, y, options), Cs, np.array([weight, *lanes]))
+    train, *folds = _paths(Solver(K, options), y, Cs, np.array([weight, *lanes]))
     held = [fold.decisions[:, test] for fold, (_, test) in zip(folds, splits, strict=True)]
     total, count = np.zeros((len(Cs), n)), np.zeros(n)
     for decisions, (_, test) in zip(held, splits, strict=True):
@@ -95,11 +96,11 @@ def _splits(cv: Any, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     return splits
 
 
-def _paths(solver: Solver, Cs: np.ndarray, weights: np.ndarray) -> list[Fits]:
+def _paths(solver: Solver, y: np.ndarray, Cs: np.ndarray, weights: np.ndarray) -> list[Fits]:
     """For each row of `weights`, its fits in the order of `Cs`."""
     ascending, place = np.unique(Cs, return_inverse=True)
     found = []
     for batch in np.array_split(weights, -(-len(weights) // MAX_LANES)):
-        path = list(solver.along(ascending.tolist(), batch))
+        path = list(solver.along(y, ascending.tolist(), batch))
         found += [Fits.of_lane([path[k] for k in place], lane) for lane in range(len(batch))]
     return found

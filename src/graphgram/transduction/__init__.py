@@ -3,8 +3,9 @@
 Names load on first use, so that reading a network does not pay for scikit-learn.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from graphgram.lazy import on_first_use
 
 if TYPE_CHECKING:
     from graphgram.transduction.baselines import GraphBaseline as GraphBaseline
@@ -23,9 +24,4 @@ _HOMES = {
     "transduction_bound": "bounds",
 }
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = on_first_use(__name__, _HOMES)
