@@ -192,6 +192,18 @@ def test_overflow_is_an_error_unless_normalising_avoids_it():
     assert_allclose(kernel.transform(graphs), np.eye(3), atol=1e-100)
 
 
+@pytest.mark.parametrize("kernel", ["wl", "odd_st"])
+def test_a_normalised_sweep_equals_the_definition(kernel):
+    graphs = [literal.labelled(nx.star_graph(n), "AB") for n in (3, 4, 120, 121)]
+    # At ω = 200 the largest weight is 1e280: rescaled, yet within the definition's reach.
+    omegas = [{"omega": omega} for omega in (0.5, 200.0, 1.2)] if kernel == "odd_st" else [{}]
+    settings = [{"eta": 1, **omega} for omega in omegas]
+    for setting, K in gram_matrices(graphs, kernel, settings, normalize=True):
+        expected = literal.gram(kernel, graphs, **setting)
+        lengths = np.sqrt(expected.diagonal())
+        assert_allclose(K, expected / lengths / lengths[:, None], rtol=1e-10, atol=1e-200)
+
+
 def test_nspdk_uses_edge_labels():
     graphs = [literal.labelled(nx.path_graph(2), "A", bond) for bond in "-="]
     assert_allclose(Nspdk(1, 1).fit_transform(graphs), [[4, 2], [2, 4]])

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +10,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
 
 from graphgram import InputError, rcr, read_graphs
-from graphgram.kernels import WeisfeilerLehman
+from graphgram.convert import as_graphs
+from graphgram.kernels import OddSt, WeisfeilerLehman
 from graphgram.selection import preselect
 from graphgram.selection.grid import evaluate_grid
 from graphgram.selection.protocol import Protocol
@@ -49,6 +51,18 @@ def test_the_grid_equals_scikit_learns(mutag, grid):
         assert row.pi_01 == pytest.approx(rcr(K) + row.train_01)
 
 
+def test_trees_too_large_for_their_weights_do_not_stop_the_grid():
+    lattices = [nx.grid_2d_graph(rows, 17) for rows in (15, 16, 17) for _ in range(2)]
+    for graph in lattices:
+        nx.set_node_attributes(graph, "C", "label")
+    graphs, y, setting = as_graphs(lattices), np.tile([-1, 1], 3), {"eta": 9, "omega": 1.8}
+    with pytest.raises(InputError, match="overflow"):
+        OddSt(**setting).fit_transform(graphs)
+    [row] = evaluate_grid(graphs, y, "odd_st", [setting], Protocol([1.0], [3])).itertuples()
+    vectors = OddSt(**setting, normalize=True).features(graphs)
+    assert row.converged and row.rcr == pytest.approx(rcr(vectors @ vectors.T))
+
+
 def test_fits_that_separate_the_classes_tie_exactly(grid):
     assert (grid.query("eta == 5 and C >= 100")["train_ramp"] == 0).all()
 
@@ -57,9 +71,9 @@ def test_fits_that_separate_the_classes_tie_exactly(grid):
 def test_preselection_validates_the_shortlist_alone(mutag, grid, solver, monkeypatch):
     validated, along = [], Solver.along
 
-    def spy(self, Cs, weights):
+    def spy(self, y, Cs, weights):
         validated.extend(Cs if len(weights) == 10 else [])
-        return along(self, Cs, weights)
+        return along(self, y, Cs, weights)
 
     monkeypatch.setattr(Solver, "along", spy)
     protocol = replace(PROTOCOL, svm=SvmOptions(solver))

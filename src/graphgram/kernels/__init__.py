@@ -37,9 +37,14 @@ KERNELS: dict[str, type[GraphKernel]] = {
 
 
 def gram_matrices(
-    graphs: Any, kernel: str, settings: Iterable[dict[str, Any]], backend: str = "native"
+    graphs: Any,
+    kernel: str,
+    settings: Iterable[dict[str, Any]],
+    backend: str = "native",
+    *,
+    normalize: bool = False,
 ) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
-    """Each setting with its unnormalised Gram matrix, in the order given.
+    """Each setting with its Gram matrix, in the order given. `normalize` is as in the kernels.
 
     Each matrix is a new, exactly symmetric array. Most work is shared when the settings rise in
     eta, and within one eta in d. A kernel that GraKeL lacks is native under either `backend`.
@@ -58,14 +63,19 @@ def gram_matrices(
                 f"the kernel {kernel} has no parameter {unknown[0]!r} "
                 f"(it has {', '.join(known) or 'none'})"
             )
-        cls(**setting)._check()
-    return _matrices(as_graphs(graphs), cls, settings, backend)
+    kernels = [cls(**setting, normalize=normalize) for setting in settings]
+    for one in kernels:
+        one._check()
+    return _matrices(as_graphs(graphs), cls, settings, kernels, backend)
 
 
 def _matrices(
-    graphs: Any, cls: type[GraphKernel], settings: list[dict[str, Any]], backend: str
+    graphs: Any,
+    cls: type[GraphKernel],
+    settings: list[dict[str, Any]],
+    kernels: list[GraphKernel],
+    backend: str,
 ) -> Iterator[tuple[dict[str, Any], np.ndarray]]:
-    kernels = [cls(**setting) for setting in settings]
     matrices: Iterator[np.ndarray]
     if backend == "grakel" and backend in cls.backends:
         matrices = (kernel._grakel(graphs) for kernel in kernels)
@@ -73,4 +83,4 @@ def _matrices(
         matrices = cls._sweep(graphs, kernels)
     for setting, kernel in zip(settings, kernels, strict=True):
         # No name holds the matrix here, so the caller alone decides how long it lives.
-        yield setting, kernel._checked(next(matrices))
+        yield setting, kernel._finished(next(matrices))

@@ -51,7 +51,7 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
 
     @classmethod
     def _sweep(cls, graphs: Graphs, kernels: Sequence[Self]) -> Iterator[np.ndarray]:
-        """Each kernel's unnormalised matrix. A run of rising eta shares one running sum."""
+        """Each kernel's matrix, yet to be normalised. A run of rising eta shares a running sum."""
         total = Triangle(len(graphs))
         start = 0
         while start < len(kernels):
@@ -128,8 +128,10 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
 
     def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
         """Fit, and return the Gram matrix of the graphs."""
-        matrix = self.fit(X)._gram(self.graphs_)
-        return normalize(matrix, copy=False) if self.normalize else matrix
+        graphs = self.fit(X).graphs_
+        if self.backend == "grakel":
+            return self._finished(self._grakel(graphs))
+        return self._finished(next(self._sweep(graphs, [self])))
 
     def transform(self, X: Any) -> np.ndarray:
         """The kernel between these graphs (rows) and the fitted ones (columns)."""
@@ -143,14 +145,9 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
             matrix *= np.outer(self._inverse_lengths(graphs), self._inverse_lengths(self.graphs_))
         return matrix
 
-    def _gram(self, graphs: Graphs) -> np.ndarray:
-        if self.backend == "grakel":
-            return self._grakel(graphs)
-        return self._checked(next(self._sweep(graphs, [self])))
-
-    def _checked(self, matrix: np.ndarray) -> np.ndarray:
+    def _finished(self, matrix: np.ndarray) -> np.ndarray:
         self._finite(matrix.diagonal())
-        return matrix
+        return normalize(matrix, copy=False) if self.normalize else matrix
 
     def _finite(self, squares: np.ndarray) -> np.ndarray:
         """The squared lengths of the feature vectors. If they are finite, every product is."""

@@ -23,6 +23,8 @@ from graphgram.kernels.counting import (
 from graphgram.kernels.hashing import chain
 from graphgram.kernels.products import Columns, Triangle
 
+SAFE_WEIGHT = 1e250  # leaves room below float64's 1e308 for the counts and their sums
+
 
 class OddSt(GraphKernel):
     """Counts of the trees unfolded from each node's shortest-path DAG of depth `eta`.
@@ -55,11 +57,6 @@ class OddSt(GraphKernel):
             weighted = trees.values * float(self.omega) ** (sizes / 2)
         yield trees._replace(values=weighted)
 
-    def _gram(self, graphs: Graphs) -> np.ndarray:
-        if self.normalize and self.omega > 1:
-            return next(super()._sweep(graphs, [self]))
-        return super()._gram(graphs)
-
     @classmethod
     def _trees(cls, graphs: Graphs, eta: int) -> tuple[Block, np.ndarray]:
         limits.check_search(graphs, cls.title)
@@ -75,12 +72,15 @@ class OddSt(GraphKernel):
             sizes, which = np.unique(sizes[columns.first], return_inverse=True)
             del trees
             for kernel in group:
+                total.clear()
                 with np.errstate(over="ignore"):
                     weights = (float(kernel.omega) ** sizes)[which]
-                    if not np.isfinite(weights).all():
-                        kernel.hashed_features(graphs)  # names the graph at fault
-                    total.clear()
-                    columns.add_to(total, weights)
+                    if kernel.normalize and (weights > SAFE_WEIGHT).any():
+                        Columns(next(kernel._blocks(graphs))).add_to(total)  # rescaled by graph
+                    else:
+                        if not np.isfinite(weights).all():
+                            kernel.hashed_features(graphs)  # names the graph at fault
+                        columns.add_to(total, weights)
                 yield total.square()
 
 

@@ -32,9 +32,11 @@ def matrices(
     graphs: Graphs, kernel: str, settings: Sequence[Setting], protocol: Protocol
 ) -> Iterator[np.ndarray]:
     """No name here holds a matrix, so it is freed before the next is built."""
-    sweep = gram_matrices(graphs, kernel, settings, protocol.backend)
+    # A kernel that knows it will be normalised can keep its weights from overflowing.
+    cosine = protocol.normalization == "cosine"
+    sweep = gram_matrices(graphs, kernel, settings, protocol.backend, normalize=cosine)
     for _ in settings:
-        yield normalize(next(sweep)[1], protocol.normalization, copy=False)
+        yield normalize(next(sweep)[1], "none" if cosine else protocol.normalization, copy=False)
 
 
 def as_table(kernel: str, rows: list[dict[str, Any]]) -> pd.DataFrame:
