@@ -47,6 +47,7 @@ def test_a_killed_run_resumes_to_the_same_table(new_project):
 
 FULL = 'mount -t tmpfs -o size=4k x "$0" && head -c 4096 /dev/zero >"$0/full"'
 READ_ONLY = 'mount -t tmpfs -o ro x "$0"'
+ALL_READ_ONLY = 'mount --bind -o ro "$0" "$0" && cd "$0"'
 
 
 @pytest.mark.parametrize(
@@ -55,12 +56,13 @@ READ_ONLY = 'mount -t tmpfs -o ro x "$0"'
         (FULL, "results/datasets", "results/datasets/toy.npz: cannot write: No space left"),
         (FULL, ".snakemake", "/.snakemake/room: cannot write: No space left"),
         (READ_ONLY, "results/selection", "results/selection is read-only"),
+        (ALL_READ_ONLY, ".", "/.snakemake/room: cannot write: Read-only"),
     ],
-    ids=["fills up", "is full", "read-only"],
+    ids=["fills up", "is full", "read-only", "all read-only"],
 )
 def test_a_folder_that_cannot_be_written_is_named(new_project, mount, folder, message):
     project = new_project()
-    (project.folder / folder).mkdir(parents=True)
+    (project.folder / folder).mkdir(parents=True, exist_ok=True)
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c", f'{mount} && exec "$@"']
     private.append(project.folder / folder)
     if not shutil.which("unshare") or subprocess.run([*private, "true"]).returncode:
