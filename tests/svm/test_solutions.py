@@ -27,8 +27,7 @@ def test_decisions_equal_svcs_on_mutag(mutag_dir, kernel):
         np.testing.assert_allclose(decisions, peer.decision_function(K), atol=1e-2)
 
 
-def test_many_free_points(monkeypatch):
-    monkeypatch.setattr("graphgram.svm.spectrum.PANEL", 400)
+def test_many_free_points():
     X, y = problem(0, n=900, rank=10, duplicates=20)
     K, Cs = rbf(X, 4.0), [0.1, 1, 10, 100]
     fits = fit_path(K, y, Cs)

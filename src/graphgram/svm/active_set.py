@@ -7,7 +7,6 @@ from scipy.linalg import lapack
 
 from graphgram.jit import jit
 from graphgram.svm.dual import EPSILON, Box, balance, segment
-from graphgram.svm.duplicates import submatrix
 
 FAST: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 GONE = -1  # a slot of the factor whose point has gone to a bound
@@ -17,14 +16,20 @@ SOLVED, REFACTOR, SPENT = 0, 1, 2
 @jit(**FAST)
 def _forward(R: np.ndarray, m: int, columns: np.ndarray) -> None:
     """Solve Rᵀx = c in place for each row c of `columns`."""
-    for a in range(m):
-        row = R[a, a + 1 : m]
+    for top in range(0, m, 4):
+        stop = min(top + 4, m)
         for c in range(len(columns)):
-            value = columns[c, a] / R[a, a]
-            columns[c, a] = value
-            rest = columns[c, a + 1 : m]
-            for b in range(len(row)):
-                rest[b] -= value * row[b]
+            x = columns[c]
+            for a in range(top, stop):
+                x[a] /= R[a, a]
+                for b in range(a + 1, stop):
+                    x[b] -= x[a] * R[a, b]
+            if stop < m:  # four rows at a time, to pass over x less often
+                p, q, r, s, rest = x[top], x[top + 1], x[top + 2], x[top + 3], x[stop:m]
+                rp, rq = R[top, stop:m], R[top + 1, stop:m]
+                rr, rs = R[top + 2, stop:m], R[top + 3, stop:m]
+                for b in range(len(rest)):
+                    rest[b] -= (p * rp[b] + q * rq[b]) + (r * rr[b] + s * rs[b])
 
 
 @jit(**FAST)
@@ -186,15 +191,42 @@ def _pivot(
     return SPENT, pivots
 
 
+@jit
+def _upper_block(
+    K: np.ndarray, offset: float, ridge: np.ndarray, free: np.ndarray, out: np.ndarray
+) -> None:
+    """The upper triangle of K's free block, with the offset and the ridge added."""
+    for a in range(len(free)):
+        source, target, rest = K[free[a]], out[a, a:], free[a:]
+        for b in range(len(rest)):
+            target[b] = source[np.uint64(rest[b])] + offset
+        target[0] += ridge[free[a]]
+
+
+@jit
+def _spread(entries: np.ndarray, m: int, width: int) -> None:
+    """Move an m × m upper triangle from the start of `entries` into rows of this width."""
+    for a in range(m - 1, 0, -1):
+        row = entries[a * m + a : a * m + m].copy()
+        target = entries[a * width + a : a * width + m]
+        for b in range(len(row)):
+            target[b] = row[b]
+
+
 def _factor(K: np.ndarray, offset: float, ridge: np.ndarray, free: np.ndarray) -> np.ndarray | None:
-    """An upper Cholesky factor of the free block, with room to grow. None if it has none."""
+    """An upper Cholesky factor of the free block, with room to grow. None if it has none.
+
+    LAPACK is given the block alone, as the room would cost it half as much again. Entries
+    outside the upper triangle mean nothing.
+    """
     m = len(free)
-    R = np.eye(m + m // 8 + 64)
-    submatrix(K, free, R)
-    R[:m, :m] += offset
-    R[np.arange(m), np.arange(m)] += ridge[free]
-    lower, failed = lapack.dpotrf(R.T, lower=True, clean=False, overwrite_a=True)
-    return None if failed else np.ascontiguousarray(lower.T)
+    R = np.zeros((m + m // 8 + 64,) * 2)
+    block = R.ravel()[: m * m].reshape(m, m)
+    _upper_block(K, offset, ridge, free, block)
+    if m and lapack.dpotrf(block.T, lower=True, clean=False, overwrite_a=True)[1]:
+        return None
+    _spread(R.ravel(), m, len(R))
+    return R
 
 
 def finish(

@@ -49,7 +49,7 @@ def neighbourly_order(K: np.ndarray) -> np.ndarray:
 
 @jit
 def submatrix(K: np.ndarray, chosen: np.ndarray, out: np.ndarray) -> None:
-    """Copy K[chosen][:, chosen] to the corner of `out`."""
+    """Copy K[chosen][:, chosen] to `out`."""
     for a in range(len(chosen)):
         source, target = K[chosen[a]], out[a]
         for b in range(len(chosen)):

@@ -10,7 +10,8 @@ from graphgram.svm.dual import EPSILON, Box
 from graphgram.svm.duplicates import neighbourly_order
 
 MAX_RANK = 400
-PANEL = 5000  # rows flattened at a time, which bounds the scratch memory
+PANEL = 256  # rows flattened at a time
+TILE = 32
 CEILING = 20.0  # eigenvalues are flattened to about CEILING / C
 
 
@@ -34,10 +35,17 @@ class Flattened:
 def _subtract(
     K: np.ndarray, top: np.ndarray, shift: np.ndarray, first: int, scale: float, out: np.ndarray
 ) -> None:
-    """Fill the rows of `out` from `first` on, as many as `top` has."""
-    for i in range(first, first + len(top)):
-        for j in range(len(K)):
-            out[i, j] = scale * (K[i, j] - top[i - first, j] - (shift[i] + shift[j]))
+    """Fill the rows of `out` from `first` on as far as `top` reaches, and their mirror image."""
+    stop = first + len(top)
+    for i in range(first, stop):
+        source, removed, target = K[i], top[i - first], out[i]
+        for j in range(stop):
+            target[j] = scale * (source[j] - removed[j] - (shift[i] + shift[j]))
+    for left in range(0, first, TILE):
+        for i in range(first, stop, TILE):
+            for j in range(left, min(left + TILE, first)):
+                for k in range(i, min(i + TILE, stop)):
+                    out[j, k] = out[k, j]
 
 
 class Spectrum:
@@ -64,7 +72,8 @@ class Spectrum:
         factor = (vectors[:, kept] / np.sqrt(values[kept])).T @ image
         values, vectors = np.linalg.eigh(factor @ factor.T)
         self.values = np.maximum(values[::-1], self.noise)
-        self.vectors = (vectors[:, ::-1] / np.sqrt(self.values)).T @ factor
+        leading = (vectors[:, ::-1] / np.sqrt(self.values)).T @ factor
+        self.basis = np.vstack([np.full((1, n), n**-0.5), leading])
         self.floor = 2 * self.values[-1] if kept.all() else 1e3 * self.noise
         self.low_rank = not kept.all()
         self._flat: Flattened | None = None
@@ -72,8 +81,7 @@ class Spectrum:
     def _above(self, tau: float) -> tuple[np.ndarray, np.ndarray]:
         """The eigenvalues that τ flattens, and their vectors after the constant one."""
         count = int((self.values > tau / 2).sum())
-        constant = np.full((1, len(self.K)), len(self.K) ** -0.5)
-        return self.values[:count], np.vstack([constant, self.vectors[:count]])
+        return self.values[:count], self.basis[: count + 1]
 
     def exhausted(self, C: float) -> bool:
         """Whether K has low rank and at this C all of its spectrum counts as large."""
@@ -90,8 +98,8 @@ class Spectrum:
             unit = 2.0 ** round(np.log2(tau))
             matrix = np.empty(self.K.shape, np.float32)
             for first in range(0, len(matrix), PANEL):
-                rows = removed[:, first : first + PANEL]
-                _subtract(self.K, rows.T @ removed, shift, first, 1 / unit, matrix)
+                top = removed[:, first : first + PANEL].T @ removed[:, : first + PANEL]
+                _subtract(self.K, top, shift, first, 1 / unit, matrix)
             memory = np.concatenate([[1], values / (values + tau)]).astype(np.float32)
             order = neighbourly_order(matrix)
             self._flat = Flattened(tau, unit, matrix, basis.astype(np.float32), memory, order)
@@ -110,7 +118,8 @@ class Spectrum:
             return
         values, basis = self._above(tau)
         weight = np.minimum(1, 10 * room[free] / np.median(room[free]))
-        basis = basis[:, free] * weight
+        basis = basis.take(free, axis=1)
+        basis *= weight
         f = raw - self.means * beta.sum()
         residual = weight * (np.where(beta < box.kink, 1, -1) - f)[free]
         inner = basis @ basis.T + np.diag(np.concatenate([[0], tau / values]))
