@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedKFold, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -27,6 +27,12 @@ def mutag(mutag_dir):
     return read_graphs(mutag_dir)
 
 
+def auroc_with_ties(model, graphs, y):
+    """SVC's rounding would rank the graphs that lie on a margin."""
+    f = model.decision_function(graphs)
+    return roc_auc_score(y, np.where(abs(abs(f) - 1) < 2e-4, np.sign(f), f))
+
+
 def svc(**options):
     return SVC(kernel="precomputed", tol=1e-6, **options)
 
@@ -40,10 +46,12 @@ def test_without_a_shortlist_it_equals_grid_search(mutag, scoring, class_weight)
     ours = PreselectionSearchCV("wl", GRID, epsilon=None, class_weight=class_weight, **shared)
     steps = [("k", WeisfeilerLehman(normalize=True)), ("a", svc(class_weight=class_weight))]
     theirs = GridSearchCV(Pipeline(steps), {"k__eta": GRID["eta"], "a__C": GRID["C"]}, **shared)
+    if scoring == "roc_auc":
+        theirs.set_params(scoring=auroc_with_ties)
     ours.fit(graphs, y), theirs.fit(graphs, y)
     for name in ("split0_test_score", "mean_test_score", "std_test_score"):
-        assert ours.cv_results_[name] == pytest.approx(theirs.cv_results_[name], abs=2e-3)
-    assert ours.best_score_ == pytest.approx(theirs.best_score_, abs=2e-3)
+        assert ours.cv_results_[name] == pytest.approx(theirs.cv_results_[name], abs=1e-6)
+    assert ours.best_score_ == pytest.approx(theirs.best_score_, abs=1e-6)
     assert ours.cv_results_["rank_test_score"][ours.best_index_] == 1
     assert ours.cv_results_["params"][ours.best_index_] == ours.best_params_
     twin = theirs.estimator.set_params(k__eta=ours.best_params_["eta"], a__C=ours.best_params_["C"])

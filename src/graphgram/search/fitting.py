@@ -9,6 +9,7 @@ from graphgram.selection.protocol import onto_margins
 from graphgram.svm import Fits, Solver, SvmOptions
 
 OPTIONS = SvmOptions()
+ROUNDING = 1e-10  # of a decision value, for each unit of C
 
 
 def lane(codes: np.ndarray, train: np.ndarray, class_weight: outcomes.Weights) -> np.ndarray:
@@ -27,13 +28,18 @@ def against_the_rest(
 def fit_lanes(
     K: np.ndarray, codes: np.ndarray, Cs: Sequence[float], lanes: Sequence[np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Decision values at every point, and convergence. Both are indexed by lane, then by C."""
+    """Decision values at every point, and convergence. Both are indexed by lane, then by C.
+
+    Copies of support vectors lie on a margin. They are put exactly there, or rounding would rank
+    them and AUROC would depend on the processor.
+    """
     columns = len(outcomes.signs(codes, codes.max() + 1))
     decisions = np.empty((len(lanes), len(Cs), len(codes), columns))
     converged = np.ones((len(lanes), len(Cs)), bool)
     for i, problems in enumerate(against_the_rest(K, codes, Cs, lanes)):
+        rounding = min(ROUNDING * Cs[i], OPTIONS.tol)
         for column, fits in enumerate(problems):
-            decisions[:, i, :, column] = fits.decisions
+            decisions[:, i, :, column] = onto_margins(fits.decisions, rounding)
             converged[:, i] &= fits.converged
     return decisions, converged
 
