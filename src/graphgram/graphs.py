@@ -59,7 +59,7 @@ class Graphs:
     edge_ptr: np.ndarray  # int64
     neighbours: np.ndarray  # int64
     node_labels: np.ndarray  # uint64 codes
-    edge_labels: np.ndarray  # uint64 codes beside `neighbours`, 0 if there are none
+    edge_labels: np.ndarray  # uint64 codes beside `neighbours`, 0 for an edge with none
     ids: np.ndarray  # one text a graph
     label_names: dict[int, str]  # code to text
 
@@ -88,6 +88,7 @@ class Graphs:
         codes = np.zeros(len(pairs), np.uint64)
         if edge_labels is not None:
             codes = _encode(edge_labels, names, len(pairs), "edge")
+            codes[codes == np.uint64(label_code(""))] = 0  # as if no edge had a label
         sources, targets = pairs.ravel(), pairs[:, ::-1].ravel()
         kept = np.flatnonzero(sources != targets)
         kept = kept[np.unique(sources[kept] * n_nodes + targets[kept], return_index=True)[1]]

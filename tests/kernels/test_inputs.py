@@ -131,6 +131,14 @@ def test_indexing_and_joining(key):
     assert_same(Graphs.concatenate(list(graphs)), graphs)
 
 
+def test_an_edge_without_a_label_is_the_same_beside_labelled_ones():
+    bare, bonded = nx.path_graph(3), nx.path_graph(3)
+    for graph in (bare, bonded):
+        nx.set_node_attributes(graph, "C", "label")
+    nx.set_edge_attributes(bonded, "=", "label")
+    assert_same(as_graphs([bare, bonded])[0], [bare])
+
+
 def test_figure_of_features_names_what_it_draws():
     figure = draw_features(as_graphs([literal.labelled(nx.cycle_graph(6), "CCCNCC")]))
     notes = [ax.texts[-1].get_text() for ax in figure.axes]
