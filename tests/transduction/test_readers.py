@@ -219,6 +219,13 @@ def test_a_label_for_a_vertex_without_edges(save):
         read_labelled_networks([save(f"{MATRIX}3 3 1\n1 2\n", "a.mtx")], labels)
 
 
+def test_words_that_are_taken_as_unlabelled_are_named(save):
+    labels = save("id,class\n1,low\n2,none\n3,high\n1001,none\n", "y.csv")
+    data = read_labelled_networks([save(RING)], labels)
+    assert labels_of(data) == {"1": "low", "3": "high"}
+    assert "taken as unlabelled: 2 ('none')" in data.notes[0]
+
+
 def test_labels_in_the_order_of_a_matrix(save):
     graph, labels = save(f"{MATRIX}3 3 1\n1 2\n", "a.mtx"), save("a\nNA\nb\n", "y.txt")
     assert labels_of(read_labelled_networks([graph], labels)) == {"1": "a", "3": "b"}

@@ -218,6 +218,13 @@ def _encode(
     entries: _Entries, vertices: list[int], n: int, notes: list[str]
 ) -> tuple[list[str], np.ndarray]:
     labels = classes.tidy(entries.labels)
+    words = [word for word, label in zip(entries.labels, labels, strict=True) if word and not label]
+    if words:
+        listed = ", ".join(map(repr, sorted(set(words))[:5]))
+        notes.append(
+            f"{entries.where}: labels taken as unlabelled: {len(words)} ({listed}). "
+            "If that is a class, give it another name."
+        )
     if "-1" in labels and len(set(labels) - {""}) > 2:
         if all(labels) and len(set(vertices)) == n:
             labels = ["" if label == "-1" else label for label in labels]
