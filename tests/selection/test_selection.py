@@ -63,6 +63,22 @@ def test_trees_too_large_for_their_weights_do_not_stop_the_grid():
     assert row.converged and row.rcr == pytest.approx(rcr(vectors @ vectors.T))
 
 
+def test_doubts_count_the_graphs_near_the_decision_boundary(mutag):
+    graphs, y = mutag
+    protocol = Protocol([10.0], [5], svm=SvmOptions("svc", tol=0.2))
+    [row] = evaluate_grid(graphs, y, "wl", [{"eta": 2}], protocol, doubts=True).itertuples()
+    K = WeisfeilerLehman(eta=2, normalize=True).fit_transform(graphs)
+    model, cv = (
+        SVC(C=10, kernel="precomputed", tol=0.2),
+        StratifiedKFold(5, shuffle=True, random_state=42),
+    )
+    f = cross_val_predict(model, K, y, cv=cv, method="decision_function")
+    assert 0 < row.doubt_cv5 == pytest.approx(np.mean(abs(f) <= 0.2))
+    assert row.doubt_train == pytest.approx(
+        np.mean(abs(model.fit(K, y).decision_function(K)) <= 0.2)
+    )
+
+
 def test_fits_that_separate_the_classes_tie_exactly(grid):
     assert (grid.query("eta == 5 and C >= 100")["train_ramp"] == 0).all()
 

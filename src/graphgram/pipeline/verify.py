@@ -18,17 +18,22 @@ from graphgram.selection.grid import evaluate_grid
 _SCORES = {"grc": 1e-9, "rcr": 2e-4, "alignment": 1e-6, "bound_global": 1e-3, "bound_local": 1e-2}
 
 
-def _tolerances(columns: Sequence[str], n: int, converged: bool) -> dict[str, float]:
+def _tolerances(row: pd.Series, n: int, converged: bool) -> dict[str, float]:
     """An unconverged fit stops wherever rounding has led it, so only its matrix is compared."""
-    fitted = [name for name in columns if converged and re.match(r"(train|pi|cv\d+)_", name)]
-    # A graph on the decision boundary may fall either way on another processor.
-    return _SCORES | {name: 1.5 / n + 1e-3 if name.endswith("01") else 1e-3 for name in fitted}
+    tolerances = dict(_SCORES)
+    for name in row.index if converged else ():
+        if found := re.fullmatch(r"(train|pi|cv\d+)_(ramp|01)", name):
+            tolerances[name] = 1e-3
+            if found[2] == "01":
+                # Graphs on the decision boundary may fall either way on another processor.
+                tolerances[name] += 1.5 / n + row[f"doubt_{found[1].replace('pi', 'train')}"]
+    return tolerances
 
 
 def _compare(old: pd.DataFrame, new: pd.DataFrame, n: int) -> Iterator[dict[str, Any]]:
     for (_, before), (_, now) in zip(old.iterrows(), new.iterrows(), strict=True):
         place = before.reindex(["kernel", "eta", "d", "omega", "C"]).to_dict()
-        for column, tolerance in _tolerances(list(new), n, bool(before["converged"])).items():
+        for column, tolerance in _tolerances(now, n, bool(before["converged"])).items():
             values = {"recorded": before[column], "recomputed": now[column]}
             agrees = np.isclose(before[column], now[column], 1e-9, tolerance, equal_nan=True)
             yield {**place, "column": column, **values, "tolerance": tolerance, "agrees": agrees}
@@ -58,7 +63,8 @@ def verify_grid(
             old = grid[grid["kernel"] == kernel]
             for name, value in point.items():
                 old = old[old[name] == value]
-            new = evaluate_grid(graphs, y, kernel, [point], make_protocol(job["protocol"]))
+            protocol = make_protocol(job["protocol"])
+            new = evaluate_grid(graphs, y, kernel, [point], protocol, doubts=True)
             if sorted(old["C"]) != sorted(new["C"]):
                 raise InputError(f"{record}: the rows of {kernel} {point} are not one for each C")
             comparisons += _compare(old.sort_values("C"), new.sort_values("C"), len(y))

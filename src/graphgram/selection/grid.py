@@ -8,31 +8,49 @@ import pandas as pd
 
 from graphgram.complexity import score_matrix
 from graphgram.graphs import Graphs
-from graphgram.selection.protocol import LOSSES, Protocol, held_out_errors, training_errors
+from graphgram.selection.protocol import (
+    LOSSES,
+    Protocol,
+    held_out,
+    held_out_errors,
+    training_errors,
+)
 from graphgram.selection.sweep import Clock, Setting, as_table, matrices
 from graphgram.svm import Solver
 
 
 def evaluate_grid(
-    graphs: Graphs, y: np.ndarray, kernel: str, settings: Sequence[Setting], protocol: Protocol
+    graphs: Graphs,
+    y: np.ndarray,
+    kernel: str,
+    settings: Sequence[Setting],
+    protocol: Protocol,
+    *,
+    doubts: bool = False,
 ) -> pd.DataFrame:
     """A row for each setting and C, for classes of −1 and +1.
 
     `converged` and `kkt_residual` are the worst of the row's fits. `seconds` is the row's fits
-    and its share of the work on its matrix.
+    and its share of the work on its matrix. `doubts` adds `doubt_train` and `doubt_cv{k}`: the
+    share of the points that lie within the solver's tolerance of the decision boundary.
     """
     folds = [protocol.training_sets(y, k) for k in protocol.folds]
     clock, sweep = Clock(), matrices(graphs, kernel, settings, protocol)
     rows = [
         setting | row
         for setting in settings
-        for row in _evaluate(next(sweep), y, folds, protocol, clock)
+        for row in _evaluate(next(sweep), y, folds, protocol, clock, doubts)
     ]
     return as_table(kernel, rows)
 
 
 def _evaluate(
-    K: np.ndarray, y: np.ndarray, folds: list[np.ndarray], protocol: Protocol, clock: Clock
+    K: np.ndarray,
+    y: np.ndarray,
+    folds: list[np.ndarray],
+    protocol: Protocol,
+    clock: Clock,
+    doubts: bool,
 ) -> Iterator[dict[str, Any]]:
     scores = score_matrix(K, y)
     share = clock.lap() / len(protocol.path)
@@ -44,6 +62,10 @@ def _evaluate(
         row |= {f"pi_{loss}": scores["rcr"] + row[f"train_{loss}"] for loss in LOSSES}
         for decisions, training in zip(parts, folds, strict=True):
             row |= held_out_errors(y, decisions, training)
+        if doubts:
+            judged = {"train": whole[0]}
+            judged |= {f"cv{len(t)}": held_out(f, t) for f, t in zip(parts, folds, strict=True)}
+            row |= {f"doubt_{k}": np.mean(abs(f) <= protocol.svm.tol) for k, f in judged.items()}
         yield row | {
             "converged": bool(fits.converged.all()),
             "kkt_residual": float(fits.residual.max()),

@@ -50,9 +50,13 @@ def training_errors(y: np.ndarray, decisions: np.ndarray, tol: float) -> dict[st
     return _errors("train", y, onto_margins(decisions, tol))
 
 
+def held_out(decisions: np.ndarray, training: np.ndarray) -> np.ndarray:
+    """Each point's decision value from the fold that did not train on it."""
+    return decisions[training.argmin(axis=0), np.arange(training.shape[1])]
+
+
 def held_out_errors(y: np.ndarray, decisions: np.ndarray, training: np.ndarray) -> dict[str, float]:
-    """The errors over all points, each judged by the fold that did not train on it."""
-    return _errors(f"cv{len(training)}", y, decisions[training.argmin(axis=0), np.arange(len(y))])
+    return _errors(f"cv{len(training)}", y, held_out(decisions, training))
 
 
 def _errors(prefix: str, y: np.ndarray, decisions: np.ndarray) -> dict[str, float]:
