@@ -9,6 +9,7 @@ from svm.problems import objectives, problem, rbf
 from graphgram import read_graphs
 from graphgram.kernels import OddSt, RandomWalk, WeisfeilerLehman
 from graphgram.svm import SvmOptions, fit_path
+from graphgram.svm.dual import Box, certify
 
 PAPER_CS = 10.0 ** np.arange(-11, 8)
 
@@ -25,6 +26,25 @@ def test_decisions_equal_svcs_on_mutag(mutag_dir, kernel):
     for C, decisions in zip(PAPER_CS[:15], fits.decisions, strict=False):
         peer = SVC(C=C, kernel="precomputed", tol=1e-7).fit(K, y)
         np.testing.assert_allclose(decisions, peer.decision_function(K), atol=1e-2)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_without_free_points_the_intercept_is_svcs_midpoint(seed):
+    X, _ = problem(seed, n=1000, rank=10)
+    y = np.where(X[:, 0].argsort().argsort() < 497, -1, 1)
+    K, Cs = rbf(X, 1.0), [0.001, 0.003, 0.01]
+    for C, intercept in zip(Cs, fit_path(K, y, Cs).intercept, strict=True):
+        peer = SVC(C=C, kernel="precomputed", tol=1e-8).fit(K, y)
+        assert intercept == pytest.approx(peer.intercept_[0], abs=2e-5)
+
+
+def test_rounding_in_the_sum_does_not_move_the_intercept():
+    y, raw = np.array([[1.0, 1, -1, -1]]), np.array([[0.3, 0.1, -0.2, -0.4]])
+    box = Box.of(1.0 * (y > 0), 1.0 * (y < 0), 0.01)
+    for residue in (0, 3e-15):
+        beta = 0.01 * y - [residue, 0, 0, 0]
+        intercept, residual = certify(beta, raw, box, np.ones(4))
+        assert intercept[0] == pytest.approx((0.7 - 0.6) / 2) and residual[0] < 1e-12
 
 
 def test_many_free_points():

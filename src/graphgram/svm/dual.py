@@ -45,9 +45,21 @@ def segment(
 
 @jit
 def _intercept_range(
-    beta: np.ndarray, raw: np.ndarray, low: np.ndarray, kink: np.ndarray, high: np.ndarray
+    beta: np.ndarray,
+    raw: np.ndarray,
+    low: np.ndarray,
+    kink: np.ndarray,
+    high: np.ndarray,
+    scale: float,
 ) -> tuple[float, float]:
-    slack = 64 * EPSILON * np.abs(beta).max()  # this near a bound is at it
+    """The intercepts that suit every point. `scale` is K's largest entry.
+
+    With no free point they form an interval, and the rounding left in Σβ must not pin the
+    intercept to one of its ends. So a point is at a bound if the rest of the way is that small,
+    and would move no decision value by more than 1e-9.
+    """
+    largest = np.abs(beta).max()
+    slack = max(64 * EPSILON * largest, min(1e-10 * largest, 1e-9 / scale))
     least, most = -np.inf, np.inf
     for i in range(len(beta)):
         if beta[i] < high[i] - slack:
@@ -66,10 +78,10 @@ def certify(
     is added the size of the rounding error in Kβ, so that noise cannot pass for a certificate.
     An infeasible β has an infinite residual.
     """
-    least, most = np.array(
-        [_intercept_range(*lane) for lane in zip(beta, raw, *box, strict=True)]
-    ).T
     scale = np.abs(diagonal)
+    least, most = np.array(
+        [_intercept_range(*lane, scale.max() or 1.0) for lane in zip(beta, raw, *box, strict=True)]
+    ).T
     rounding = 4 * EPSILON * np.sqrt(scale.max() * (beta**2 @ scale))
     feasible = (
         (np.abs(beta.sum(axis=1)) <= 1e-10 * np.abs(beta).sum(axis=1))
