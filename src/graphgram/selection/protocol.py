@@ -41,7 +41,7 @@ class Protocol:
 
 
 def onto_margins(decisions: np.ndarray, tol: float) -> np.ndarray:
-    """A point within the solver's tolerance of a margin is on it, so that equal fits tie."""
+    """A point within `tol` of a margin is on it, so that equal fits tie."""
     on_margin = np.abs(np.abs(decisions) - 1) <= tol
     return np.where(on_margin, np.sign(decisions), decisions)
 

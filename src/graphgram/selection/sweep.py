@@ -36,7 +36,10 @@ def matrices(
     cosine = protocol.normalization == "cosine"
     sweep = gram_matrices(graphs, kernel, settings, protocol.backend, normalize=cosine)
     for _ in settings:
-        yield normalize(next(sweep)[1], "none" if cosine else protocol.normalization, copy=False)
+        if cosine:
+            yield next(sweep)[1]
+        else:
+            yield normalize(next(sweep)[1], protocol.normalization, copy=False)
 
 
 def as_table(kernel: str, rows: list[dict[str, Any]]) -> pd.DataFrame:

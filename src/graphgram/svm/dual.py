@@ -79,10 +79,11 @@ def certify(
     An infeasible β has an infinite residual.
     """
     scale = np.abs(diagonal)
+    largest = scale.max()
     least, most = np.array(
-        [_intercept_range(*lane, scale.max() or 1.0) for lane in zip(beta, raw, *box, strict=True)]
+        [_intercept_range(*lane, largest or 1.0) for lane in zip(beta, raw, *box, strict=True)]
     ).T
-    rounding = 4 * EPSILON * np.sqrt(scale.max() * (beta**2 @ scale))
+    rounding = 4 * EPSILON * np.sqrt(largest * (beta**2 @ scale))
     feasible = (
         (np.abs(beta.sum(axis=1)) <= 1e-10 * np.abs(beta).sum(axis=1))
         & ((box.low <= beta) & (beta <= box.high)).all(axis=1)
