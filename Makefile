@@ -26,7 +26,7 @@ verify: setup
 	$(SNAKEMAKE) verify $(ARGS)
 
 record: setup
-	$(BIN)/python -m graphgram.pipeline.record --results "$(RESULTS)" $(SETS)
+	$(BIN)/python -m graphgram.papers.pipeline.record --results "$(RESULTS)" $(SETS)
 
 report: all
 	$(SNAKEMAKE) --report results/report.html $(ARGS)

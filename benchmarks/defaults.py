@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from graphgram.files import write_text
+from graphgram._utils.files import write_text
 from graphgram.search import grid
 from graphgram.search.engine import shortlisted
 

@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import timed
 from graphgram.graphs import Graphs
-from graphgram.readers.labelled import read_labelled
+from graphgram.io.labelled import read_labelled
 from graphgram.search.assessment import Options, assess, plan_trials
 from graphgram.search.classifier import KernelClassifier
 

@@ -12,9 +12,9 @@ import numpy as np
 from benchmarks.harness import Row, apart, timed
 from graphgram.complexity import normalize, score_matrix
 from graphgram.graphs import Graphs
+from graphgram.io.formats import open_source
+from graphgram.io.records import collect
 from graphgram.kernels import KERNELS, grakel_backend, gram_matrices
-from graphgram.readers.formats import open_source
-from graphgram.readers.records import collect
 
 LARGEST = {
     "wl": {"eta": 8},

@@ -18,10 +18,10 @@ from sklearn.svm import SVC
 from benchmarks.harness import Row, apart, timed
 from benchmarks.kernels import load
 from graphgram import Graphs, cross_validate_path
-from graphgram.datasets.prepare import load_file
 from graphgram.kernels import OddSt, RandomWalk, WeisfeilerLehman, grakel_backend
-from graphgram.selection.grid import evaluate_grid
-from graphgram.selection.protocol import Protocol
+from graphgram.papers.datasets.prepare import load_file
+from graphgram.papers.oneto.grid import evaluate_grid
+from graphgram.papers.oneto.protocol import Protocol
 
 FILES = {"AIDS": "aids_ca_vs_cm.gsp", "NCI1": "NCI1.zip"}
 MATRICES = {

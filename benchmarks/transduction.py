@@ -12,10 +12,10 @@ from sklearn.datasets import load_digits
 
 from benchmarks.harness import Row, timed
 from graphgram import Spore, lovasz_theta
+from graphgram.papers.shivanna.data import Data
+from graphgram.papers.shivanna.draws import draw_labels
+from graphgram.papers.shivanna.prepare import prepare
 from graphgram.transduction import feature_graph
-from graphgram.transduction.studies.data import Data
-from graphgram.transduction.studies.draws import draw_labels
-from graphgram.transduction.studies.prepare import prepare
 
 GAP = 1e-3
 DRAWS = 3

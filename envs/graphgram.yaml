@@ -9,12 +9,14 @@ dependencies:
       - GraKeL==0.1.11
       - Jinja2==3.1.6
       - jsonschema==4.26.0
+      - lazy-loader==0.6
       - matplotlib==3.11.2
       - networkx==3.6.1
       - numba==0.68.1
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==3.1.2
+      - pooch==1.9.0
       - PyYAML==6.0.5
       - rdkit==2026.9.3
       - requests==2.34.2

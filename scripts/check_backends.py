@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from graphgram.datasets.store import load_graphs
-from graphgram.kernels.check import compare_backends
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.provenance import read_json
-from graphgram.pipeline.results import write_result
+from graphgram.papers.datasets.store import load_graphs
+from graphgram.papers.oneto.backends import compare_backends
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.provenance import read_json
+from graphgram.papers.pipeline.results import write_result
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from graphgram.datasets.download import fetch
-from graphgram.pipeline.jobs import job
+from graphgram.papers.datasets.download import fetch
+from graphgram.papers.pipeline.jobs import job
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphgram.graphs import Graphs
-from graphgram.pipeline.jobs import job
-from graphgram.reporting.features_figure import draw_features
-from graphgram.reporting.style import save_figure
+from graphgram.papers.oneto.report.features_figure import draw_features
+from graphgram.papers.pipeline.jobs import job
+from graphgram.report.style import save_figure
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from graphgram.datasets.store import load_graphs
-from graphgram.pipeline.jobs import job, make_protocol
-from graphgram.pipeline.provenance import read_json
-from graphgram.pipeline.results import write_result
-from graphgram.selection.grid import evaluate_grid
+from graphgram.papers.datasets.store import load_graphs
+from graphgram.papers.oneto.grid import evaluate_grid
+from graphgram.papers.pipeline.jobs import job, make_protocol
+from graphgram.papers.pipeline.provenance import read_json
+from graphgram.papers.pipeline.results import write_result
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

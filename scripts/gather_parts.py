@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.results import gather
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.results import gather
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

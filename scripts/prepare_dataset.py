@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphgram.datasets.prepare import load_dataset, load_file
-from graphgram.datasets.store import save_graphs
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.provenance import checksums, write_json
+from graphgram.papers.datasets.prepare import load_dataset, load_file
+from graphgram.papers.datasets.store import save_graphs
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.provenance import checksums, write_json
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

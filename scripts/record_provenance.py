@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.provenance import write_json
-from graphgram.pipeline.summary import summarise
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.provenance import write_json
+from graphgram.papers.pipeline.summary import summarise
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

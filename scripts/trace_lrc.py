@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from graphgram.complexity import grc, lrc_curve, normalize
-from graphgram.datasets.store import load_graphs
 from graphgram.kernels import gram_matrices
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.provenance import read_json
-from graphgram.pipeline.results import write_result
+from graphgram.papers.datasets.store import load_graphs
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.provenance import read_json
+from graphgram.papers.pipeline.results import write_result
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.results import read_result
-from graphgram.reporting.style import save_figure
-from graphgram.reporting.transduction_figures import DRAWERS
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.results import read_result
+from graphgram.papers.shivanna.report.figures import DRAWERS
+from graphgram.report.style import save_figure
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.provenance import checksums, write_json
-from graphgram.transduction.studies.data import save_data
-from graphgram.transduction.studies.prepare import prepare
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.provenance import checksums, write_json
+from graphgram.papers.shivanna.data import save_data
+from graphgram.papers.shivanna.prepare import prepare
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

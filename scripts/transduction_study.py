@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.provenance import read_json
-from graphgram.pipeline.results import write_result
-from graphgram.transduction.studies.data import load_data
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.provenance import read_json
+from graphgram.papers.pipeline.results import write_result
+from graphgram.papers.shivanna.data import load_data
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
@@ -17,6 +17,6 @@ with job(snakemake.log[0]):
     if "data" in settings:
         data = load_data(snakemake.input.graphs)
         inputs = read_json(snakemake.input.summary)["inputs"]
-    study = import_module(f"graphgram.transduction.studies.{settings['study']}")
+    study = import_module(f"graphgram.papers.shivanna.{settings['study']}")
     table = study.run(data, settings)
     write_result(table, snakemake.output.table, settings, inputs, snakemake.params.code)

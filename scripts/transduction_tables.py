@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.results import read_result
-from graphgram.reporting.transduction_tables import WRITERS
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.results import read_result
+from graphgram.papers.shivanna.report.tables import WRITERS
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

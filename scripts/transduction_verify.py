@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.reporting.tables import FORMAT_VERSION, write_tsv
-from graphgram.transduction.studies.verify import verify_all
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.shivanna.verify import verify_all
+from graphgram.report.tables import FORMAT_VERSION, write_tsv
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from graphgram.datasets.store import load_graphs
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.verify import verify_grid
-from graphgram.reporting.tables import FORMAT_VERSION, write_tsv
+from graphgram.papers.datasets.store import load_graphs
+from graphgram.papers.oneto.verify import verify_grid
+from graphgram.papers.pipeline.jobs import job
+from graphgram.report.tables import FORMAT_VERSION, write_tsv
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

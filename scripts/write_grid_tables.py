@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.results import read_datasets
-from graphgram.reporting.selection_tables import write_grid_tables
+from graphgram.papers.oneto.report.tables import write_grid_tables
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.results import read_datasets
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

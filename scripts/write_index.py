@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.provenance import read_json
-from graphgram.pipeline.results import read_datasets
-from graphgram.reporting.index import write_index
+from graphgram.papers.index import write_index
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.provenance import read_json
+from graphgram.papers.pipeline.results import read_datasets
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from graphgram.complexity import rcr as rcr
     from graphgram.errors import InputError as InputError
     from graphgram.graphs import Graphs as Graphs
-    from graphgram.readers import read_graphs as read_graphs
+    from graphgram.io import read_graphs as read_graphs
     from graphgram.search import PreselectionSearchCV as PreselectionSearchCV
     from graphgram.svm import cross_validate_path as cross_validate_path
     from graphgram.transduction import Spore as Spore
@@ -29,7 +29,7 @@ _HOMES = {
     "cross_validate_path": "svm",
     "lovasz_theta": "transduction",
     "rcr": "complexity",
-    "read_graphs": "readers",
+    "read_graphs": "io",
 }
 __all__ = list(_HOMES)
 __getattr__ = on_first_use(__name__, _HOMES)

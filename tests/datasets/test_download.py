@@ -11,8 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from graphgram import InputError
-from graphgram.datasets import download, registry
-from graphgram.datasets.prepare import load_dataset
+from graphgram.papers.datasets import download, registry
+from graphgram.papers.datasets.prepare import load_dataset
 
 BODY = b"t # 0 1\nv 0 C\n" * 4000
 TU = {"X/X_A.txt": b"1, 2\n2, 1\n", "X/X_graph_indicator.txt": b"1\n1\n"}

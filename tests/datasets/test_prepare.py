@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from graphgram import Graphs, InputError
-from graphgram.datasets import download, prepare, registry
-from graphgram.datasets.store import load_graphs, save_graphs
+from graphgram.papers.datasets import download, prepare, registry
+from graphgram.papers.datasets.store import load_graphs, save_graphs
 
 ARRAYS = ("node_ptr", "edge_ptr", "neighbours", "node_labels", "edge_labels", "ids")
 

@@ -9,9 +9,9 @@ from kernels import literal
 from numpy.testing import assert_allclose
 
 from graphgram import InputError, read_graphs
-from graphgram.convert import as_graphs
+from graphgram.graphs.convert import as_graphs
 from graphgram.kernels import KERNELS, WeisfeilerLehman, grakel_backend, gram_matrices
-from graphgram.kernels.check import compare_backends
+from graphgram.papers.oneto.backends import compare_backends
 
 CASES = [
     ("wl", {"eta": 0}),

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from sklearn.utils import estimator_checks
 
 from graphgram import InputError, read_graphs
-from graphgram.convert import as_graphs
+from graphgram.graphs.convert import as_graphs
 from graphgram.kernels import KERNELS, Nspdk, OddSt, WeisfeilerLehman, gram_matrices
 
 each_kernel = pytest.mark.parametrize("cls", KERNELS.values())

@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from graphgram import Graphs, InputError, read_graphs
-from graphgram.convert import as_graphs
+from graphgram.graphs.convert import as_graphs
 from graphgram.kernels import Nspdk
-from graphgram.reporting.features_figure import draw_features
+from graphgram.papers.oneto.report.features_figure import draw_features
 
 # A path and an isolated node.
 LABELS = {0: "C", 1: "N", 2: "O", 3: "S"}

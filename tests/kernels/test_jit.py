@@ -7,14 +7,14 @@ import sys
 import pytest
 
 CALLEE = """
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 
 @jit
 def inner(x):
     return x + {step}
 """
 CALLER = """
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 from demo import callee
 from demo.constants import SCALE
 

@@ -4,7 +4,8 @@ import math
 
 import pytest
 
-from graphgram import InputError, memory
+from graphgram import InputError
+from graphgram._utils import memory
 from graphgram.kernels import limits
 
 GB = 10**9

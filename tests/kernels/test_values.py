@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from graphgram import InputError, rcr, read_graphs
 from graphgram.complexity import normalize
-from graphgram.convert import as_graphs
+from graphgram.graphs.convert import as_graphs
 from graphgram.kernels import KERNELS, Nspdk, OddSt, RandomWalk, gram_matrices, nspdk, products
 
 # K[0, 0], K[0, 1], the sum of K, the sum after cosine normalisation, and the RCR after it.

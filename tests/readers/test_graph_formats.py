@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphgram import InputError, read_graphs
-from graphgram.readers import archives, records
-from graphgram.readers.labelled import read_labelled
+from graphgram.io import archives, records
+from graphgram.io.labelled import read_labelled
 
 TU = {
     "X_A.txt": "1, 2\n2, 1\n2, 3\n3, 2\n4, 5\n5, 4\n",

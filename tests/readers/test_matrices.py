@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from graphgram import InputError
-from graphgram.readers.label_file import read_labels
-from graphgram.readers.matrices import read_matrix
+from graphgram.io.label_file import read_labels
+from graphgram.io.matrices import read_matrix
 
 K = np.array([[2, 0.5, 1], [0.5, 3, 0.25], [1, 0.25, 4]])
 NUMBERED, NAMED = pd.DataFrame(K), pd.DataFrame(K, ["007", "NA", "c"], ["007", "NA", "c"])

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphgram import InputError
-from graphgram.datasets.prepare import without_label
+from graphgram.io import classes
+from graphgram.io.formats import open_source
+from graphgram.io.labelled import read_labelled
+from graphgram.io.tabular import open_table
 from graphgram.kernels import WeisfeilerLehman
-from graphgram.readers import classes
-from graphgram.readers.formats import open_source
-from graphgram.readers.labelled import read_labelled
-from graphgram.readers.tabular import open_table
+from graphgram.papers.datasets.prepare import without_label
 
 Chem = pytest.importorskip("rdkit.Chem")
 

@@ -10,12 +10,12 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
 
 from graphgram import InputError, rcr, read_graphs
-from graphgram.convert import as_graphs
+from graphgram.graphs.convert import as_graphs
 from graphgram.kernels import OddSt, WeisfeilerLehman
-from graphgram.selection import preselect
-from graphgram.selection.grid import evaluate_grid
-from graphgram.selection.protocol import Protocol
-from graphgram.selection.shortlist import shortlist
+from graphgram.papers.oneto import preselect
+from graphgram.papers.oneto.grid import evaluate_grid
+from graphgram.papers.oneto.protocol import Protocol
+from graphgram.search.shortlist import shortlist
 from graphgram.svm import Solver, SvmOptions
 
 SETTINGS = [{"eta": eta} for eta in (1, 2, 5)]

@@ -9,10 +9,10 @@ from sklearn.semi_supervised import LabelSpreading
 from transduction.cases import cases, karate, ls_kernel, planted, signs, svm
 
 from graphgram import InputError
+from graphgram.graphs.network import as_network
 from graphgram.transduction import GraphBaseline, feature_graph
 from graphgram.transduction.baselines import laplacian_kernel
 from graphgram.transduction.methods import held_out_credit
-from graphgram.transduction.network import as_network
 
 
 def pseudo_inverse(A, normalized):

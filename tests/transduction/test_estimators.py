@@ -16,11 +16,11 @@ from sklearn.utils.validation import check_is_fitted
 from transduction.cases import karate, planted
 
 from graphgram import InputError, Spore
+from graphgram.graphs.network import as_network
 from graphgram.transduction import GraphBaseline, MklSpore, feature_graph
 from graphgram.transduction.base import cross_validate
 from graphgram.transduction.baselines import BASELINES
 from graphgram.transduction.labels import as_labels
-from graphgram.transduction.network import as_network
 
 MODELS = {
     "spore": Spore(),

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphgram import InputError
-from graphgram.readers.networks import read_network
-from graphgram.readers.vertex_labels import read_labelled_networks
+from graphgram.io.networks import read_network
+from graphgram.io.vertex_labels import read_labelled_networks
 
 EDGES = [("Zoë", "007"), ("007", "NA"), ("NA", "7"), ("7", "Van Dyke"), ("Van Dyke", "Zoë")]
 CLEAN = "source,target\n" + "".join(f"{a},{b}\n" for a, b in EDGES)

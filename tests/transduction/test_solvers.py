@@ -21,8 +21,8 @@ from transduction.cases import (
 )
 
 from graphgram import Spore
+from graphgram.graphs.network import as_network
 from graphgram.transduction import blocks, iip
-from graphgram.transduction.network import as_network
 
 pytestmark = pytest.mark.filterwarnings("ignore:The paper's objective")
 

@@ -9,15 +9,15 @@ import pytest
 import yaml
 
 from graphgram import InputError
-from graphgram.datasets import registry
-from graphgram.pipeline.results import read_result, write_result
-from graphgram.reporting import transduction_tables as tables
-from graphgram.reporting.transduction_figures import DRAWERS
-from graphgram.transduction.studies.data import load_data, save_data
-from graphgram.transduction.studies.draws import accuracy, draw_labels
-from graphgram.transduction.studies.plan import STUDIES, Plan, source_of
-from graphgram.transduction.studies.prepare import prepare
-from graphgram.transduction.studies.verify import verify_all
+from graphgram.papers.datasets import registry
+from graphgram.papers.pipeline.results import read_result, write_result
+from graphgram.papers.shivanna.data import load_data, save_data
+from graphgram.papers.shivanna.draws import accuracy, draw_labels
+from graphgram.papers.shivanna.plan import STUDIES, Plan, source_of
+from graphgram.papers.shivanna.prepare import prepare
+from graphgram.papers.shivanna.report import tables
+from graphgram.papers.shivanna.report.figures import DRAWERS
+from graphgram.papers.shivanna.verify import verify_all
 
 ROOT = Path(__file__).parents[2]
 
@@ -34,7 +34,7 @@ def plan(**changes):
 def job(study):
     settings = plan().settings(study, *plan().parts(study)[0])
     data = prepare(settings["data"], []) if "data" in settings else None
-    return import_module(f"graphgram.transduction.studies.{study}").run(data, settings), settings
+    return import_module(f"graphgram.papers.shivanna.{study}").run(data, settings), settings
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ def test_each_study_has_the_rows_that_its_settings_ask_for(jobs):
 
 def test_a_draw_does_not_depend_on_the_others_in_its_job(jobs):
     rows, settings = jobs["accuracy"]
-    study = import_module("graphgram.transduction.studies.accuracy")
+    study = import_module("graphgram.papers.shivanna.accuracy")
     alone = study.run(prepare(settings["data"], []), settings | {"draws": [1]})
     expected = rows[rows["draw"] == 1].reset_index(drop=True)
     pd.testing.assert_frame_equal(alone.drop(columns="seconds"), expected.drop(columns="seconds"))

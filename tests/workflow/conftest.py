@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from graphgram.layout import workflow_root
+from graphgram.papers.layout import workflow_root
 
 TINY = {
     "datasets": ["toy"],

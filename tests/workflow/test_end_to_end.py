@@ -12,10 +12,10 @@ from sklearn.svm import SVC
 
 from graphgram import read_graphs
 from graphgram.kernels import WeisfeilerLehman
-from graphgram.layout import workflow_root
-from graphgram.pipeline import digest, provenance
-from graphgram.pipeline.record import record
-from graphgram.pipeline.results import read_result, sidecar
+from graphgram.papers.layout import workflow_root
+from graphgram.papers.pipeline import digest, provenance
+from graphgram.papers.pipeline.record import record
+from graphgram.papers.pipeline.results import read_result, sidecar
 
 ROOT = workflow_root()
 TABLES = ["table1", "table2", "table3", "table4", "shortlists", "controls", "bounds", "trends"]
@@ -98,8 +98,8 @@ def test_a_second_run_does_nothing(finished):
 
 
 def test_restyling_redraws_figures_only(again):
-    append(again.checkout / "src/graphgram/reporting/selection_figures.py", "WIDTH = 2\n")
-    append(again.checkout / "src/graphgram/selection/grid.py", "# A comment changes no number.\n")
+    append(again.checkout / "src/graphgram/papers/oneto/report/figures.py", "WIDTH = 2\n")
+    append(again.checkout / "src/graphgram/papers/oneto/grid.py", "# Comments change no number.\n")
     assert set(again.plan()) == PAGE | {"draw_lrc", "draw_rcr"}
 
 
@@ -112,8 +112,8 @@ def test_a_kernels_code_reruns_that_kernel(again):
 
 def test_no_fit_depends_on_how_results_are_shown():
     for script in ("evaluate_grid", "run_preselection", "time_exhaustive", "prepare_dataset"):
-        packages = {module.partition(".")[0] for module in digest.sources(f"{script}.py")}
-        assert not packages & {"reporting", "cli", "transduction", "search"}
+        packages = {part for module in digest.sources(f"{script}.py") for part in module.split(".")}
+        assert not packages & {"report", "index", "cli", "commands", "transduction"}
         assert script == "prepare_dataset" or {"svm", "kernels", "complexity"} <= packages
 
 

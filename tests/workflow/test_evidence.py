@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import spatial, stats
 
-from graphgram.reporting import evidence
-from graphgram.reporting.published import published
-from graphgram.reporting.selection_tables import write_grid_tables, write_timing_tables
-from graphgram.reporting.trends import rcr_trends
+from graphgram.papers.oneto.report import statistics as evidence
+from graphgram.papers.oneto.report.published import published
+from graphgram.papers.oneto.report.tables import write_grid_tables, write_timing_tables
+from graphgram.papers.oneto.report.trends import rcr_trends
 
 few = st.integers(0, 3)
 

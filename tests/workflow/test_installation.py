@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from graphgram.layout import workflow_root
-from graphgram.pipeline.provenance import commit
+from graphgram.papers.layout import workflow_root
+from graphgram.papers.pipeline.provenance import commit
 
 ROOT = workflow_root()
 DATA = "results/datasets/toy.npz"

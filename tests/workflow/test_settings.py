@@ -5,11 +5,11 @@ import yaml
 
 from graphgram.errors import InputError
 from graphgram.kernels import KERNELS
-from graphgram.layout import workflow_root
-from graphgram.pipeline import sizes
-from graphgram.pipeline.jobs import make_protocol
-from graphgram.pipeline.settings import files_read, grid_points, protocol_of, resolve
-from graphgram.selection.protocol import Protocol
+from graphgram.papers.layout import workflow_root
+from graphgram.papers.oneto.protocol import Protocol
+from graphgram.papers.pipeline import sizes
+from graphgram.papers.pipeline.jobs import make_protocol
+from graphgram.papers.pipeline.settings import files_read, grid_points, protocol_of, resolve
 
 ROOT = workflow_root()
 PAPER = yaml.safe_load((ROOT / "config" / "paper.yaml").read_text())

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphgram.errors import InputError
-from graphgram.pipeline.jobs import job
-from graphgram.pipeline.record import record
-from graphgram.pipeline.results import gather, read_result, write_result
-from graphgram.reporting import html, style
-from graphgram.reporting.tables import latex_text, read_markdown, spreadsheet_text, write_table
+from graphgram.papers.pipeline.jobs import job
+from graphgram.papers.pipeline.record import record
+from graphgram.papers.pipeline.results import gather, read_result, write_result
+from graphgram.report import html, style
+from graphgram.report.tables import latex_text, read_markdown, spreadsheet_text, write_table
 
 awkward = st.text("a1 \n\t|\\*_`<>&#$%{}[]~^=+-@\"'éη", max_size=12)
 

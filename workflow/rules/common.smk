@@ -7,14 +7,20 @@ if find_spec("graphgram") is None:
     # A checkout with Snakemake alone: conda supplies the jobs' packages, and jobs inherit this path.
     sys.path.append(str(Path(str(workflow.current_basedir)).parents[1] / "src"))
 
-from graphgram.datasets import registry
+from graphgram.papers.datasets import registry
 from graphgram.errors import InputError
-from graphgram.files import write_text
-from graphgram.layout import PACKAGE, workflow_root
-from graphgram.pipeline import digest, sizes
-from graphgram.pipeline.jobs import refuse_read_only
-from graphgram.pipeline.provenance import read_json, sha256
-from graphgram.pipeline.settings import files_read, grid_points, protocol_of, resolve
+from graphgram._utils.files import write_text
+from graphgram.papers.layout import PACKAGE
+from graphgram.papers.layout import workflow_root
+from graphgram.papers.pipeline import digest
+from graphgram.papers.pipeline import sizes
+from graphgram.papers.pipeline.jobs import refuse_read_only
+from graphgram.papers.pipeline.provenance import read_json
+from graphgram.papers.pipeline.provenance import sha256
+from graphgram.papers.pipeline.settings import files_read
+from graphgram.papers.pipeline.settings import grid_points
+from graphgram.papers.pipeline.settings import protocol_of
+from graphgram.papers.pipeline.settings import resolve
 
 USES_CONDA = "conda" in map(str, workflow.deployment_settings.deployment_method)
 HAS_GRAKEL = USES_CONDA or find_spec("grakel") is not None

@@ -157,7 +157,7 @@ rule record_provenance:
         runtime=growing(5),
     params:
         settings=config,
-        code=code_digest("record_provenance.py", "pipeline.summary"),
+        code=code_digest("record_provenance.py", "papers.pipeline.summary"),
     script:
         "../../scripts/record_provenance.py"
 
@@ -182,6 +182,6 @@ rule write_index:
     params:
         code=code_digest("write_index.py"),
         captions=CAPTIONS,
-        texts=file_digest(PACKAGE / "reporting" / "page.html.jinja", *CAPTIONS.values()),
+        texts=file_digest(PACKAGE / "report" / "page.html.jinja", *CAPTIONS.values()),
     script:
         "../../scripts/write_index.py"

@@ -97,7 +97,7 @@ rule gather_parts:
         mem_mb=growing(500),
         runtime=growing(5),
     params:
-        code=code_digest("gather_parts.py", "pipeline.results"),
+        code=code_digest("gather_parts.py", "papers.pipeline.results"),
     script:
         "../../scripts/gather_parts.py"
 

@@ -72,7 +72,7 @@ rule gather_study:
         runtime=growing(5),
     params:
         order=lambda wildcards: PLAN.parts(wildcards.study),
-        code=code_digest("gather_parts.py", "pipeline.results"),
+        code=code_digest("gather_parts.py", "papers.pipeline.results"),
     script:
         "../../scripts/gather_parts.py"
 
@@ -97,7 +97,7 @@ rule verify_transduction:
         seed=config["verify"]["seed"],
         code=code_digest(
             "transduction_verify.py",
-            *(f"transduction.studies.{study}" for study in transduction_plan.STUDIES),
+            *(f"papers.shivanna.{study}" for study in transduction_plan.STUDIES),
         ),
     script:
         "../../scripts/transduction_verify.py"

@@ -1,4 +1,4 @@
-from graphgram.transduction.studies import plan as transduction_plan
+from graphgram.papers.shivanna import plan as transduction_plan
 
 try:
     PLAN = transduction_plan.Plan(config["transduction"], config["seed"])
@@ -62,7 +62,7 @@ def study_settings(wildcards):
 
 
 def study_digest(wildcards):
-    return digest.code_digest("transduction_study.py", f"transduction.studies.{wildcards.study}")
+    return digest.code_digest("transduction_study.py", f"papers.shivanna.{wildcards.study}")
 
 
 def study_needs(wildcards):

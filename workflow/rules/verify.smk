@@ -17,6 +17,6 @@ rule verify_grid:
         ),
     params:
         settings={"kernels": KERNELS, **config["verify"]},
-        code=code_digest("verify_grid.py", "pipeline.verify"),
+        code=code_digest("verify_grid.py", "papers.oneto.verify"),
     script:
         "../../scripts/verify_grid.py"

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from graphgram._utils.files import atomic
 from graphgram.cli import common
 from graphgram.errors import InputError
-from graphgram.files import atomic
-from graphgram.readers.formats import open_source
-from graphgram.readers.labelled import remarks_as_notes
-from graphgram.readers.records import Record, collect
-from graphgram.reporting.tables import spreadsheet_text
+from graphgram.io.formats import open_source
+from graphgram.io.labelled import remarks_as_notes
+from graphgram.io.records import Record, collect
+from graphgram.report.tables import spreadsheet_text
 from graphgram.search import outcomes
 from graphgram.search.classifier import BATCH_NODES, KernelClassifier
 from graphgram.search.model import load_model

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from graphgram.layout import workflow_root
+from graphgram.papers.layout import workflow_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,9 @@ import pandas as pd
 from graphgram.cli import common
 from graphgram.complexity.normalization import METHODS
 from graphgram.errors import InputError
-from graphgram.readers import label_file
-from graphgram.readers.matrices import Matrix, read_matrix
-from graphgram.reporting.tables import spreadsheet_text, write_tsv
+from graphgram.io import label_file
+from graphgram.io.matrices import Matrix, read_matrix
+from graphgram.report.tables import spreadsheet_text, write_tsv
 from graphgram.search import grid
 from graphgram.search.precomputed import as_gram, score_precomputed
 
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     if not scores["converged"].all():
         notes.append("Some fits did not converge, so their training error is approximate.")
     if args.out:
-        from graphgram.reporting.score_report import write_report  # matplotlib is slow to load
+        from graphgram.report.score_report import write_report  # matplotlib is slow to load
 
         with common.staging(args.out) as stage:
             write_tsv(scores.assign(format_version=FORMAT_VERSION), stage / "scores.tsv")

@@ -13,14 +13,14 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from graphgram import __version__
+from graphgram._utils.files import write_text
 from graphgram.cli import common
 from graphgram.errors import InputError
-from graphgram.files import write_text
+from graphgram.io import classes
+from graphgram.io.labelled import MAX_GRAPHS, Labelled, read_labelled
 from graphgram.kernels import KERNELS
-from graphgram.readers import classes
-from graphgram.readers.labelled import MAX_GRAPHS, Labelled, read_labelled
-from graphgram.reporting.select_report import headline, write_report
-from graphgram.reporting.tables import write_tsv
+from graphgram.report.select_report import headline, write_report
+from graphgram.report.tables import write_tsv
 from graphgram.search import grid, outcomes
 from graphgram.search.assessment import Assessment, Options, assess
 from graphgram.search.classifier import KernelClassifier

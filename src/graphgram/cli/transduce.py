@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graphgram import __version__
+from graphgram._utils.files import write_text
 from graphgram.cli import common
 from graphgram.errors import InputError
-from graphgram.files import write_text
 from graphgram.transduction.memory import MAX_GIGABYTES
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from graphgram.readers.vertex_labels import LabelledNetworks
+    from graphgram.io.vertex_labels import LabelledNetworks
 
 FORMAT_VERSION = 1
 METHODS = (
@@ -61,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from graphgram.readers.vertex_labels import read_labelled_networks
+    from graphgram.io.vertex_labels import read_labelled_networks
 
     if args.folds < 0 or args.folds == 1:
         raise InputError(f"--folds must be 0, or 2 or more, not {args.folds}")
@@ -96,8 +96,8 @@ def _fit(args: argparse.Namespace, data: "LabelledNetworks") -> tuple[Any, dict[
 def _write(
     stage: Path, data: "LabelledNetworks", predictions: "pd.DataFrame", summary: dict[str, Any]
 ) -> None:
-    from graphgram.reporting.tables import write_tsv
-    from graphgram.reporting.transduction_report import write_report
+    from graphgram.report.tables import write_tsv
+    from graphgram.report.transduction_report import write_report
 
     write_report(stage / "report.html", data, predictions, summary)
     write_tsv(predictions, stage / "predictions.tsv")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from graphgram._utils.jit import jit
+from graphgram.complexity.gram import as_square
 from graphgram.complexity.spectrum import full_spectrum
 from graphgram.errors import InputError
-from graphgram.gram import as_square
-from graphgram.jit import jit
 
 METHODS = ("cosine", "spectral", "none")
 

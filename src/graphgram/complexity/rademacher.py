@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from graphgram.complexity.gram import as_square
 from graphgram.complexity.spectrum import full_spectrum, spectrum_for_rcr
 from graphgram.errors import InputError
-from graphgram.gram import as_square
 
 
 def grc(K: Any) -> float:

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from graphgram._utils.jit import jit
 from graphgram.complexity import bounds
+from graphgram.complexity.gram import as_square, row_labels
 from graphgram.complexity.rademacher import grc
 from graphgram.complexity.spectrum import spectrum_for_rcr
 from graphgram.errors import InputError
-from graphgram.gram import as_square, row_labels
-from graphgram.jit import jit
 
 
 def score_matrix(K: Any, y: Any, tol: float = 1e-4, delta: float = 0.05) -> dict[str, float]:

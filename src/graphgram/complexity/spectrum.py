@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.linalg import eigh, eigvalsh, qr
 
+from graphgram.complexity.gram import NOISE, as_symmetric
 from graphgram.errors import InputError
-from graphgram.gram import NOISE, as_symmetric
 
 SMALL = 400  # up to this size, all eigenvalues cost about as little as the bracket
 BLOCK = 24

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from graphgram.convert import as_graphs
 from graphgram.errors import InputError
+from graphgram.graphs.convert import as_graphs
 from graphgram.kernels.base import BACKENDS, GraphKernel
 from graphgram.kernels.nspdk import Nspdk
 from graphgram.kernels.odd_st import OddSt

@@ -12,9 +12,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from graphgram.complexity.normalization import normalize
-from graphgram.convert import as_graphs
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
+from graphgram.graphs.convert import as_graphs
 from graphgram.kernels import limits
 from graphgram.kernels.counting import Block
 from graphgram.kernels.products import Columns, Triangle, cross_products

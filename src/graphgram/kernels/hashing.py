@@ -6,7 +6,7 @@ compared. Saved models hold keys: a change to any of them needs a new model form
 
 import numpy as np
 
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 
 
 @jit

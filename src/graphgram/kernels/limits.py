@@ -1,6 +1,6 @@
 """How much the kernels take on. Past a limit they refuse, and say what to do instead."""
 
-from graphgram import memory
+from graphgram._utils import memory
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
 

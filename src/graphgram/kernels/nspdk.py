@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from graphgram._utils.jit import jit
 from graphgram.graphs import Graphs
-from graphgram.jit import jit
 from graphgram.kernels import limits
 from graphgram.kernels.base import GraphKernel
 from graphgram.kernels.counting import (

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg.blas import dgemm
 
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 from graphgram.kernels import limits
 from graphgram.kernels.counting import Block
 from graphgram.kernels.hashing import chain, number

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from graphgram._utils.jit import jit
 from graphgram.graphs import Graphs
-from graphgram.jit import jit
 from graphgram.kernels import grakel_backend
 from graphgram.kernels.base import BACKENDS, GraphKernel
 from graphgram.kernels.counting import OVERFLOW, Block, Entries, Graph, collect, merge

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from graphgram._utils.jit import jit
 from graphgram.graphs import Graphs
-from graphgram.jit import jit
 from graphgram.kernels import grakel_backend, limits
 from graphgram.kernels.base import BACKENDS, GraphKernel
 from graphgram.kernels.counting import (

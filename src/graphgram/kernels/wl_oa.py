@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from graphgram._utils.jit import jit
 from graphgram.graphs import Graphs
-from graphgram.jit import jit
 from graphgram.kernels.counting import Block
 from graphgram.kernels.hashing import chain
 from graphgram.kernels.wl import WeisfeilerLehman

@@ -9,8 +9,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from graphgram.convert import as_graphs
 from graphgram.graphs import Graphs
+from graphgram.graphs.convert import as_graphs
 from graphgram.kernels.base import GraphKernel
 from graphgram.search import fitting, outcomes
 from graphgram.svm.arguments import penalties

@@ -16,12 +16,12 @@ from tqdm import tqdm
 from graphgram.complexity import rcr
 from graphgram.graphs import Graphs
 from graphgram.kernels import limits
+from graphgram.papers.oneto import sweep
+from graphgram.papers.oneto.protocol import Protocol
 from graphgram.search import fitting, outcomes
 from graphgram.search.grid import Candidate
 from graphgram.search.journal import Arrays, Journal
-from graphgram.selection import sweep
-from graphgram.selection.protocol import Protocol
-from graphgram.selection.shortlist import shortlist
+from graphgram.search.shortlist import shortlist
 
 COSINE = Protocol(normalization="cosine", backend="native")
 MATRIX_COPIES = 5  # at the peak: the kernel's running sums, the matrix, and the solver's copies

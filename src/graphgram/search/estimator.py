@@ -13,8 +13,8 @@ from sklearn.model_selection import check_cv
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from graphgram.convert import as_graphs
 from graphgram.errors import InputError
+from graphgram.graphs.convert import as_graphs
 from graphgram.search import grid, outcomes
 from graphgram.search.classifier import KernelClassifier
 from graphgram.search.engine import Metric, Result, Search, Trial

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from graphgram.papers.oneto.protocol import onto_margins
 from graphgram.search import outcomes
-from graphgram.selection.protocol import onto_margins
 from graphgram.svm import Fits, Solver, SvmOptions
 
 OPTIONS = SvmOptions()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from graphgram.files import atomic
+from graphgram._utils.files import atomic
 
 Arrays = dict[str, np.ndarray]
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from graphgram import __version__
+from graphgram._utils.files import PathLike, atomic, write_text
 from graphgram.errors import InputError
-from graphgram.files import PathLike, atomic, write_text
 from graphgram.graphs import Graphs
 from graphgram.kernels import KERNELS
 from graphgram.kernels.base import GraphKernel

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 from graphgram.svm.dual import EPSILON, Box, balance, segment
 
 FAST: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}

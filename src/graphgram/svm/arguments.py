@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from graphgram.complexity.gram import row_labels
 from graphgram.errors import InputError
-from graphgram.gram import row_labels
 
 
 def signs(y: Any, n: int) -> np.ndarray:

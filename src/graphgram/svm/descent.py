@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 from graphgram.svm.dual import Box, segment
 from graphgram.svm.spectrum import Flattened
 

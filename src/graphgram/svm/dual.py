@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 
 EPSILON = float(np.finfo(float).eps)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 from graphgram.svm.dual import EPSILON
 
 

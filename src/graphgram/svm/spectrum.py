@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
-from graphgram.jit import jit
+from graphgram._utils.jit import jit
 from graphgram.svm.dual import EPSILON, Box
 from graphgram.svm.duplicates import neighbourly_order
 

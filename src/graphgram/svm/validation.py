@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import check_cv
 
+from graphgram.complexity.gram import as_symmetric
 from graphgram.errors import InputError
-from graphgram.gram import as_symmetric
 from graphgram.svm import arguments
 from graphgram.svm.fits import Fits, SvmOptions
 from graphgram.svm.solver import Solver

@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from graphgram.errors import InputError
+from graphgram.graphs.network import Network
 from graphgram.transduction.fill import harmonic_fill, leaders
 from graphgram.transduction.labels import Labels
-from graphgram.transduction.network import Network
 
 Setting = TypeVar("Setting")
 

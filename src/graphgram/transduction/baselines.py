@@ -8,12 +8,12 @@ from scipy import sparse
 from scipy.linalg import inv
 from scipy.sparse.csgraph import laplacian
 
+from graphgram.graphs.network import Network, as_network
 from graphgram.transduction.base import Transducer, cross_validate
 from graphgram.transduction.fill import solve_definite
 from graphgram.transduction.labels import Labels, as_labels
 from graphgram.transduction.margin import fit_margin
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
-from graphgram.transduction.network import Network, as_network
 
 BASELINES = ("ls", "laplacian", "normalized-laplacian", "label-spreading")
 C_GRID = (0.1, 1.0, 10.0, 100.0)

@@ -9,7 +9,7 @@ from scipy.linalg import eigh
 from scipy.linalg.lapack import dpotrf
 from scipy.sparse.linalg import ArpackError, eigsh
 
-from graphgram.transduction.network import Network
+from graphgram.graphs.network import Network
 
 # Small components share a block of about this size, as a call to LAPACK has a fixed cost.
 _SHARED_BLOCK = 32

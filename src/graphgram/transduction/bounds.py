@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from graphgram.errors import InputError
+from graphgram.graphs.network import Network, as_network
 from graphgram.transduction.blocks import Blocks
 from graphgram.transduction.labels import as_labels
 from graphgram.transduction.margin import Labelled, fit_margin
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
-from graphgram.transduction.network import Network, as_network
 from graphgram.transduction.theta import Theta, lovasz_theta
 
 

@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.spatial.distance import pdist
 
 from graphgram.errors import InputError
+from graphgram.graphs.network import Network
 from graphgram.transduction.memory import MAX_GIGABYTES
-from graphgram.transduction.network import Network
 
 
 def feature_graph(X: Any, kind: str = "rbf", *, neighbours: int = 10) -> sparse.csr_array:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import cg
 
-from graphgram.transduction.network import Network
+from graphgram.graphs.network import Network
 
 
 def leaders(scores: np.ndarray) -> np.ndarray:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphgram.graphs.network import Network
 from graphgram.transduction.blocks import compose, decompose, water_level
 from graphgram.transduction.margin import Labelled, fit_margin
-from graphgram.transduction.network import Network
 from graphgram.transduction.splitting import Solution, solve_exact
 
 

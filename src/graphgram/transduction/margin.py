@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphgram.jit import jit
-from graphgram.transduction.network import Network
+from graphgram._utils.jit import jit
+from graphgram.graphs.network import Network
 
 # The multiplications that one fit may spend. The primal value bounds ω_C wherever it stops.
 _BUDGET = 2e8

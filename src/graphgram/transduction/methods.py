@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from graphgram.errors import InputError
+from graphgram.graphs.network import Network, union
 from graphgram.transduction.base import Transducer, credit, folds
 from graphgram.transduction.baselines import BASELINES, GraphBaseline
 from graphgram.transduction.labels import as_labels
-from graphgram.transduction.network import Network, union
 from graphgram.transduction.spore import MklSpore, Spore
 
 _SPORE = {

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.optimize import minimize
 
+from graphgram.graphs.network import Network, union
 from graphgram.transduction.iip import Iterate, Step, best_step, step_length
 from graphgram.transduction.margin import Labelled, fit_margin
-from graphgram.transduction.network import Network, union
 from graphgram.transduction.splitting import Solution, solve_exact
 
 

@@ -12,13 +12,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from graphgram.errors import InputError
+from graphgram.graphs.network import Network, as_network, union
 from graphgram.transduction import bounds, mkl
 from graphgram.transduction.base import Transducer, cross_validate
 from graphgram.transduction.iip import solve_iip
 from graphgram.transduction.labels import Labels, as_labels
 from graphgram.transduction.margin import Labelled
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
-from graphgram.transduction.network import Network, as_network, union
 from graphgram.transduction.splitting import SINGLE_PRECISION_TOL, Solution, solve, solve_exact
 
 METHODS = ("spore", "spore-iip", "spore-exact")

@@ -15,10 +15,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from graphgram.errors import InputError
+from graphgram.graphs.network import as_network
 from graphgram.transduction.anderson import Anderson
 from graphgram.transduction.blocks import compose, decompose, water_level
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
-from graphgram.transduction.network import as_network
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graphgram.layout import workflow_root
+from graphgram.papers.layout import workflow_root
 
 TABLES = ["table1", "table2", "table3", "table4", "shortlists", "controls", "bounds", "trends"]
 TARGETS = [f"results/tables/{name}.tsv" for name in TABLES]

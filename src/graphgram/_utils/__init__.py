@@ -1,0 +1,1 @@
+"""Compilation, memory limits and atomic files, for every layer."""

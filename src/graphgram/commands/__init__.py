@@ -1,0 +1,1 @@
+"""What each command does, as one function that Python can call too."""

@@ -1,0 +1,1 @@
+"""All that serves only the workflow and its two papers. The library never imports it."""

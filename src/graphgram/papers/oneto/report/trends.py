@@ -1,0 +1,49 @@
+"""How the RCR moves with each kernel parameter: the numbers behind Figures 3 to 8."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from graphgram.papers.oneto.report.statistics import PARAMETERS, pearson
+
+
+def rcr_trends(grid: pd.DataFrame) -> pd.DataFrame:
+    """A row for each data set, kernel and parameter that takes several values.
+
+    A step goes from one value to the next with the other parameters fixed. It rises or falls only
+    if it exceeds the certified errors of its two ends.
+    """
+    rows = [
+        {"dataset": dataset, "kernel": kernel, **row}
+        for (dataset, kernel), group in grid.groupby(["dataset", "kernel"], sort=False)
+        for row in _trends(group[group["C"] == group["C"].min()])
+    ]
+    columns = ["dataset", "kernel", "parameter", "steps", "rising", "falling"]
+    return pd.DataFrame(rows, columns=[*columns, "first", "last", "early", "linearity"])
+
+
+def _trends(matrices: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    varied = [name for name in PARAMETERS if name in matrices and matrices[name].nunique() > 1]
+    for name in varied:
+        others = matrices.reindex(columns=[other for other in PARAMETERS if other != name])
+        curve = others.groupby(list(others), dropna=False).ngroup()
+        values, errors = (
+            matrices.assign(curve=curve).pivot(index="curve", columns=name, values=column)
+            for column in ("rcr", "rcr_error")
+        )
+        steps = np.diff(values)
+        doubt = errors.to_numpy()[:, 1:] + errors.to_numpy()[:, :-1] + 1e-12
+        mean = values.mean().to_numpy()
+        change = mean[-1] - mean[0]
+        yield {
+            "parameter": PARAMETERS[name],
+            "steps": steps.size,
+            "rising": int((steps > doubt).sum()),
+            "falling": int((steps < -doubt).sum()),
+            "first": mean[0],
+            "last": mean[-1],
+            "early": (mean[2] - mean[0]) / change if len(mean) > 3 and change else np.nan,
+            "linearity": pearson(values.columns.to_numpy(float), mean) ** 2,
+        }

@@ -1,0 +1,1 @@
+"""The tables and figures of Shivanna et al., drawn from finished results."""

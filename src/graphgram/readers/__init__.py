@@ -1,5 +1,0 @@
-"""Files as people save them, read into graphs, tables and matrices."""
-
-from graphgram.readers.labelled import read_graphs
-
-__all__ = ["read_graphs"]
