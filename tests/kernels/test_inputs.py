@@ -89,7 +89,7 @@ def test_rdkit_molecules_agree_with_the_reader(tmp_path):
         (nx.path_graph(3), "not one Graph"),
         (7, "not one int"),
         ([PLAIN, None], "graph 2: it is None"),
-        (["CCO"], "graph 1: .*MolFromSmiles"),
+        (["CCO", "C1CC"], "graph 2: .*unclosed ring"),
         (np.zeros((3, 3)), "graph 1: neither an adjacency matrix"),
         ([[np.zeros((2, 3)), LABELS]], "not square"),
         ([np.full((2, 2), np.nan)], "graph 1: .*not finite"),

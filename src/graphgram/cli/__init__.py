@@ -10,8 +10,9 @@ from graphgram import __version__
 from graphgram.errors import InputError
 
 COMMANDS = {
+    "fit": "learn numbers or classes from molecules or graphs, test the model, and save it",
     "select": "choose a graph kernel and C for labelled graphs, and save a model",
-    "predict": "classify new graphs with a saved model",
+    "predict": "apply a saved model to new molecules or graphs",
     "score": "complexities, bounds and π for precomputed Gram matrices",
     "transduce": "label every vertex of a network from a few",
     "run": "run the papers' workflow in the current folder",

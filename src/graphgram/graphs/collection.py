@@ -1,7 +1,7 @@
 """A collection of labelled graphs, held as flat arrays."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Any
 
@@ -141,6 +141,20 @@ class Graphs:
             _stacked([part.edge_data for part in parts if len(part)]),
             _stacked([part.graph_data for part in parts if len(part)]),
         )
+
+    def with_details(
+        self, molecules: Sequence[bytes | None], attributes: Sequence[np.ndarray | None]
+    ) -> "Graphs":
+        """With each graph's RDKit binary, and its nodes' attributes, where every graph has them."""
+        graphs = self
+        if molecules and None not in molecules:
+            graphs = replace(graphs, graph_data={"molecule": np.array(molecules, dtype=object)})
+        blocks = [block for block in attributes if block is not None]
+        if blocks and len(blocks) == len(self):
+            if len({block.shape[1] for block in blocks}) > 1:
+                raise InputError("the graphs' nodes have different numbers of attributes")
+            graphs = replace(graphs, node_data={"attributes": np.vstack(blocks, dtype=np.float64)})
+        return graphs
 
     @property
     def sizes(self) -> np.ndarray:

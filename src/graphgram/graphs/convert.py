@@ -13,6 +13,7 @@ from scipy import sparse
 
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
+from graphgram.graphs.molecules import as_molecule, parse_smiles
 
 # The networkx attributes that are taken as labels, in order of preference.
 NODE_ATTRIBUTES = ("label", "node_label", "element", "symbol", "atom")
@@ -26,6 +27,8 @@ class _Plain(NamedTuple):
     edges: list[tuple[int, int]]
     node_labels: list[str] | None
     edge_labels: list[str] | None
+    molecule: bytes | None = None
+    attributes: np.ndarray | None = None
 
 
 def as_graphs(X: Any) -> Graphs:
@@ -82,17 +85,16 @@ def _assemble(items: dict[int, Any]) -> Graphs:
         None if bare else node_labels,
         edge_labels if any(edge_labels) else None,
         map(str, graphs),
-    )
+    ).with_details([g.molecule for g in graphs.values()], [g.attributes for g in graphs.values()])
 
 
 def _convert(item: Any) -> _Plain:
     if _is(item, "networkx", "Graph"):
         return _from_networkx(item)
-    if _is(item, "rdkit.Chem", "Mol"):
-        from graphgram.io.chemistry import describe
-
-        symbols, bonds, types = describe(item)
-        return _Plain(len(symbols), bonds, symbols, types)
+    if isinstance(item, str) or _is(item, "rdkit.Chem", "Mol"):
+        found = as_molecule(parse_smiles(item.strip()) if isinstance(item, str) else item)
+        size = len(found.elements)
+        return _Plain(size, found.bonds, found.elements, found.bond_types, found.binary)
     if _is(item, "grakel", "Graph"):
         item = copy.deepcopy(item)  # GraKeL converts the graph and its labels in place
         item.desired_format("dictionary")
@@ -107,8 +109,7 @@ def _convert(item: Any) -> _Plain:
             return _number(*_structure(structure), node_labels, edge_labels)
     if item is None:
         raise InputError("it is None, which RDKit gives for a molecule that it cannot parse")
-    hint = ". Parse SMILES with RDKit's Chem.MolFromSmiles" if isinstance(item, str) else ""
-    raise InputError(f"this {type(item).__name__} is not a graph: expected {_EXPECTED}{hint}")
+    raise InputError(f"this {type(item).__name__} is not a graph: expected {_EXPECTED}")
 
 
 def _from_networkx(graph: Any) -> _Plain:

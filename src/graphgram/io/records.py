@@ -27,6 +27,8 @@ class Record:
     edge_labels: list[str] = field(default_factory=list)
     error: str = ""
     remarks: list[str] = field(default_factory=list)  # each completes "3 graphs ..."
+    molecule: bytes | None = None  # RDKit's binary form
+    attributes: np.ndarray | None = None  # continuous, a row a node
 
     def label_by_degree(self) -> None:
         simple = {frozenset(edge) for edge in self.edges if edge[0] != edge[1]}
@@ -80,4 +82,6 @@ def collect(records: Sequence[Record]) -> Graphs:
         [label for record in records for label in record.nodes],
         edge_labels if any(edge_labels) else None,
         [record.id for record in records],
+    ).with_details(
+        [record.molecule for record in records], [record.attributes for record in records]
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from graphgram.papers.layout import PACKAGE, workflow_root
 
 # These move results about, but cannot change a number. They count only when named outright.
-_PLUMBING = ("errors", "lazy", "_utils.files", "_utils.memory", "papers.layout", "papers.pipeline")
+_PLUMBING = ("errors", "_utils.files", "_utils.memory", "papers.layout", "papers.pipeline")
 
 
 def _path(module: str) -> Path | None:
@@ -17,7 +17,7 @@ def _path(module: str) -> Path | None:
         candidates = [workflow_root() / "scripts" / module]
     else:
         base = PACKAGE.joinpath(*module.split("."))
-        candidates = [base.with_suffix(".py"), base / "__init__.py"]
+        candidates = [base.with_suffix(".py"), base / "__init__.pyi", base / "__init__.py"]
     # A file system that ignores case must not take a class for the module that defines it.
     return next((p for p in candidates if p.is_file() and p in p.parent.iterdir()), None)
 
