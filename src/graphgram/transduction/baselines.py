@@ -59,7 +59,7 @@ class GraphBaseline(Transducer):
         if self.tuning == "cv":
             value = cross_validate(network, labels, list(dict.fromkeys([value, *grid])), score)
         setattr(self, "alpha_" if spreading else "C_", value)
-        self.notes_ = list(network.notes)
+        self.notes_ = [*network.notes, *network.simplified]
         self._record(labels, score(labels, value), [network])
         return self
 

@@ -104,7 +104,7 @@ class Spore(Transducer):
         self._require(method=METHODS, tuning=("fixed", "cv", "theta"))
         network = as_network(X)
         self._fit([network], y)
-        self.notes_ = list(network.notes)
+        self.notes_ = [*network.notes, *network.simplified]
         return self
 
     @property
@@ -199,7 +199,11 @@ class MklSpore(Spore):
             raise InputError("mu must be above 0 for several graphs")
         networks = _as_networks(X)
         self.weights_ = self._fit(networks, y).weights
-        self.notes_ = [f"graph {k}: {note}" for k, g in enumerate(networks, 1) for note in g.notes]
+        self.notes_ = [
+            f"graph {k}: {note}"
+            for k, g in enumerate(networks, 1)
+            for note in g.notes + g.simplified
+        ]
         return self
 
     def _learn(
@@ -237,7 +241,5 @@ def _as_networks(graphs: Any) -> list[Network]:
             )
         if named:
             place = {node: i for i, node in enumerate(graphs[0])}
-            order = np.array([place[node] for node in graph])
-            tails, heads = order[network.rows], order[network.cols]
-            networks[k] = Network.from_arcs(network.n, tails, heads, network.notes)
+            networks[k] = network.renumbered([place[node] for node in graph], network.n)
     return networks
