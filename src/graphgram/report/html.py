@@ -65,7 +65,33 @@ class Image:
     caption: str = ""
 
 
-Block = str | Notice | Code | Facts | Table | Image
+@dataclass(frozen=True)
+class Drawing:
+    """A small picture, as the text of an SVG or the bytes of a PNG. A caption keeps its lines."""
+
+    source: str | bytes
+    caption: str = ""
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Drawings in a grid, each `width` pixels wide."""
+
+    drawings: Sequence[Drawing]
+    width: int = 220
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Blocks that are folded away under one line."""
+
+    summary: str
+    blocks: Sequence["Block"]
+    open: bool = False
+
+
+Block = str | Notice | Code | Facts | Table | Image | Gallery | Fold
 
 
 @dataclass(frozen=True)
@@ -89,10 +115,23 @@ def _embed(source: Any) -> dict[str, Any]:
     return {"data": base64.b64encode(png).decode(), "width": pixels * _CSS_PIXELS_PER_INCH // _DPI}
 
 
+def _address(source: str | bytes) -> str:
+    """A drawing as a data address. Shown as an image, an SVG can run and load nothing."""
+    kind, data = ("svg+xml", source.encode()) if isinstance(source, str) else ("png", source)
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+
 def write_page(
-    path: PathLike, title: str, sections: Sequence[Section], intro: Sequence[Block] = ()
+    path: PathLike,
+    title: str,
+    sections: Sequence[Section],
+    intro: Sequence[Block] = (),
+    command: str = "",
 ) -> None:
-    """Write a page. `intro` stands under the title, and a long page gets a table of contents."""
+    """Write a page. `intro` stands under the title, and a long page gets a table of contents.
+
+    The page records the `command` that wrote it, so that a later run knows it for its own.
+    """
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -102,10 +141,11 @@ def write_page(
     )
     environment.filters.update(
         kind=lambda block: "str" if isinstance(block, str) else type(block).__name__,
+        address=_address,
         as_text=as_text,
         cell_text=cell_text,
         embed=_embed,
         numeric_columns=numeric_columns,
     )
     template = environment.get_template("page.html.jinja")
-    write_text(path, template.render(title=title, sections=sections, intro=intro))
+    write_text(path, template.render(title=title, sections=sections, intro=intro, command=command))

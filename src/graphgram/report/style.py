@@ -6,7 +6,7 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from graphgram._utils.files import PathLike, atomic
+from graphgram._utils.files import PathLike, atomic, printable
 
 # Okabe and Ito's palette, without its pale yellow.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
@@ -46,7 +46,7 @@ def series(index: int) -> dict[str, Any]:
 
 def plain(text: object) -> str:
     """Users' text for a label, which matplotlib must not read as mathematics."""
-    return str(text).replace("$", r"\$")
+    return printable(str(text)).replace("$", r"\$")
 
 
 def save_figure(figure: Figure, stem: PathLike, *, recorded: bool = False) -> None:
