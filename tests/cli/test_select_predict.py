@@ -117,8 +117,11 @@ def test_a_failure_keeps_the_old_output_and_its_steps_serve_no_other_search(
         assert run("select", MOLECULES, "--out", out, *QUICK, "--seed", 1) == 2
     assert "model.json: cannot write: No space left" in capsys.readouterr().err
     assert contents(out) == contents(chosen)
+    twin = shutil.copytree(out, tmp_path / "twin")
+    for folder, seed in ((twin, 1), (out, 2)):  # The seed alone differs.
+        assert run("select", MOLECULES, "--out", folder, *QUICK, "--seed", seed) == 0
+        assert ("Continuing" in capsys.readouterr().err) == (seed == 1)
     assert run("select", MOLECULES, "--out", out, "--kernels", "shortest_path", "--exhaustive") == 0
-    assert "Continuing" not in capsys.readouterr().err
     assert len(list((out / "model").iterdir())) == 2
     assert all(row["cv_accuracy"] for row in table(out / "grid.tsv"))
 
