@@ -1,9 +1,7 @@
 """What every graph kernel shares: the scikit-learn interface and the sweep over a grid."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -17,10 +15,14 @@ from graphgram.graphs import Graphs
 from graphgram.graphs.convert import as_graphs
 from graphgram.kernels import limits
 from graphgram.kernels.counting import Block
+from graphgram.kernels.parameters import STANDARD, Parameter
 from graphgram.kernels.products import Columns, Triangle, cross_products
 
 BACKENDS = ("native", "grakel")
-MAX_DEPTH = 100
+_OPTIONS = {  # Every kernel has these, and no grid varies them.
+    "normalize": Parameter.switch(),
+    "backend": Parameter("", " or ".join(BACKENDS), lambda value: value in BACKENDS),
+}
 
 
 class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
@@ -31,18 +33,57 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
     graph with no features keeps its zero vector. Graphs come as `Graphs`, or as a list of
     networkx graphs, RDKit molecules or GraKeL inputs.
 
-    A subclass defines `__init__`, `title` and `_blocks`.
+    A subclass defines `__init__`, `title` and `_blocks`, and may declare its `parameters`.
     """
 
     title: ClassVar[str]
-    paper_grid: ClassVar[dict[str, list[Any]]] = {}
+    parameters: ClassVar[dict[str, Parameter]] = {}
+    paper_grid: ClassVar[dict[str, list[Any]]] = {}  # the workflow's default
+    search_grid: ClassVar[dict[str, list[Any]]] = {}  # that of `select` and PreselectionSearchCV
     backends: ClassVar[tuple[str, ...]] = ("native",)
 
-    normalize: bool
-    backend: str
+    normalize: bool = False
+    backend: str = "native"
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.title = vars(cls).get("title", cls.__name__)
+        cls.parameters = getattr(super(cls, cls), "parameters", {}) | cls.parameters
+        if "_blocks" in vars(cls):  # What was written for a parent's features would ignore these.
+            cls.backends = vars(cls).get("backends", ("native",))
+            sweeper = next(parent for parent in cls.__mro__ if "_sweep" in vars(parent))
+            if sweeper not in (cls, GraphKernel):
+                cls._sweep = vars(GraphKernel)["_one_by_one"]  # type: ignore[method-assign]
+
+    @classmethod
+    def declared(cls) -> dict[str, Parameter]:
+        """Each parameter of `__init__` but `normalize` and `backend`, with the depth first."""
+        known = STANDARD | cls.parameters
+        names = [name for name in cls._get_param_names() if name not in _OPTIONS]
+        found = {name: known.get(name, Parameter()) for name in names}
+        names.sort(key=lambda name: (not found[name].depth, name not in cls.parameters))
+        return {name: found[name] for name in names}
+
+    @classmethod
+    def depth_name(cls) -> str | None:
+        """The name of the parameter that is the depth, if there is one."""
+        return next((name for name, one in cls.declared().items() if one.depth), None)
+
+    @classmethod
+    def symbol(cls, name: str) -> str:
+        """What stands for a parameter in tables and figures."""
+        return cls.declared().get(name, Parameter()).symbol or name
+
+    def _with(self, **values: Any) -> Self:
+        """An unfitted copy with these parameters changed."""
+        own = self.get_params(deep=False)
+        kernel = type(self)(**{name: values.get(name, own[name]) for name in own})
+        for name in _OPTIONS.keys() - own:  # `__init__` may leave these out
+            setattr(kernel, name, values.get(name, getattr(self, name)))
+        return kernel
 
     def _blocks(self, graphs: Graphs) -> Iterator[Block]:
-        """The features. With a parameter eta, block h holds those that eta = h adds."""
+        """The features. If the kernel has a depth, block h holds those that depth h adds."""
         raise NotImplementedError
 
     def _grakel(self, graphs: Graphs, others: Graphs | None = None) -> np.ndarray:
@@ -51,16 +92,16 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
 
     @classmethod
     def _sweep(cls, graphs: Graphs, kernels: Sequence[Self]) -> Iterator[np.ndarray]:
-        """Each kernel's matrix, yet to be normalised. A run of rising eta shares a running sum."""
-        total = Triangle(len(graphs))
+        """Each kernel's matrix, yet to be normalised. A run of rising depths shares one sum."""
+        total, depth = Triangle(len(graphs)), cls.depth_name() or ""
         start = 0
         while start < len(kernels):
             stop = start + 1
-            while stop < len(kernels) and kernels[stop]._extends(kernels[stop - 1]):
+            while depth and stop < len(kernels) and kernels[stop]._deepens(kernels[stop - 1]):
                 stop += 1
             blocks, added = kernels[stop - 1]._blocks(graphs), 0
             for kernel in kernels[start:stop]:
-                wanted = kernel.eta + 1 - added if hasattr(kernel, "eta") else None
+                wanted = None if kernel is kernels[stop - 1] else getattr(kernel, depth) + 1 - added
                 for block in islice(blocks, wanted):
                     Columns(block).add_to(total)
                     added += 1
@@ -69,15 +110,24 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
             if start < len(kernels):
                 total.clear()
 
-    def _extends(self, other: Self) -> bool:
-        """Whether this kernel is the other with an eta at least as large."""
-        mine, theirs = self.get_params(), other.get_params()
-        return "eta" in mine and mine.pop("eta") >= theirs.pop("eta") and mine == theirs
+    @classmethod
+    def _one_by_one(cls, graphs: Graphs, kernels: Sequence[Self]) -> Iterator[np.ndarray]:
+        """A sweep that shares nothing, and so assumes nothing about the blocks."""
+        for kernel in kernels:
+            yield from vars(GraphKernel)["_sweep"].__func__(cls, graphs, [kernel])
+
+    def _deepens(self, other: Self) -> bool:
+        """Whether this kernel is the other with a depth at least as large."""
+        mine, theirs, depth = self.get_params(False), other.get_params(False), self.depth_name()
+        deeper = mine.pop(depth) >= theirs.pop(depth)
+        return deeper and all(np.array_equal(mine[name], theirs[name]) for name in mine)
 
     def _check(self) -> None:
-        for name, value in self.get_params().items():
-            if problem := _problem(name, value):
-                raise InputError(f"{self.title} kernel: {name} must be {problem}, not {value!r}")
+        for name, parameter in (self.declared() | _OPTIONS).items():
+            if not parameter.accepts(value := getattr(self, name)):
+                raise InputError(
+                    f"{self.title} kernel: {name} must be {parameter.must_be}, not {value!r}"
+                )
         if self.backend not in self.backends:
             raise InputError(
                 f"GraKeL has no equal of the {self.title} kernel: set `backend` to native"
@@ -152,7 +202,7 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
     def _finite(self, squares: np.ndarray) -> np.ndarray:
         """The squared lengths of the feature vectors. If they are finite, every product is."""
         if not np.isfinite(squares).all():
-            smaller = "eta or omega" if hasattr(self, "omega") else "eta"
+            smaller = " or ".join(self.declared()) or "graph"
             raise InputError(
                 f"{self!r}: the features of graph number {np.isfinite(squares).argmin() + 1} "
                 f"overflow 64-bit floating point. Use a smaller {smaller}."
@@ -174,23 +224,6 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
         tags = super().__sklearn_tags__()
         tags.input_tags.two_d_array = False
         return tags
-
-
-def _problem(name: str, value: Any) -> str | None:
-    """What a parameter must be, if it is not that."""
-    number = not isinstance(value, bool)
-    if name in ("eta", "d"):
-        if not (number and isinstance(value, Integral) and 0 <= int(value) <= MAX_DEPTH):
-            return f"a whole number from 0 to {MAX_DEPTH}"
-    elif name == "omega":
-        if not (number and isinstance(value, Real) and 0 < float(value) < math.inf):
-            return "a positive number"
-    elif name == "backend":
-        if value not in BACKENDS:
-            return " or ".join(BACKENDS)
-    elif name in ("normalize", "edge_labels") and not isinstance(value, bool | np.bool_):
-        return "True or False"
-    return None
 
 
 def _align(matrix: sparse.csr_matrix, keys: np.ndarray, wanted: np.ndarray) -> sparse.csr_matrix:

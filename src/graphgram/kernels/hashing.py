@@ -34,8 +34,8 @@ def empty_table(count: int) -> np.ndarray:
 
 
 @jit
-def number(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Number keys by first appearance: each key's number, and where each number first appears."""
+def number_by_appearance(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each key's number, in order of first appearance, and where each number first appears."""
     table = empty_table(len(keys))
     mask = np.uint64(len(table) - 1)
     numbers = np.empty(len(keys), np.int32)

@@ -26,7 +26,7 @@ def check_search(graphs: Graphs, title: str) -> None:
 
 def too_many_features(title: str, graph_id: str | None = None) -> InputError:
     """The error for one graph with too many features, or else for a whole collection."""
-    advice = "Use smaller parameters (eta, d), fewer distinct labels, or the kernel wl"
+    advice = "Use smaller parameters, fewer distinct labels, or the kernel wl"
     if graph_id is None:
         return InputError(
             f"the {title} kernel would give these graphs over {MAX_FEATURES:,} features in all. "

@@ -20,6 +20,7 @@ from graphgram.kernels.counting import (
     tally,
 )
 from graphgram.kernels.hashing import chain, mix
+from graphgram.kernels.parameters import Parameter
 from graphgram.kernels.products import Columns, Triangle
 
 SHARED_BYTES = 800_000_000  # for the partial sums that one eta hands to the next
@@ -32,6 +33,11 @@ class Nspdk(GraphKernel):
     """
 
     title = "NSPDK"
+    parameters: ClassVar[dict[str, Parameter]] = {
+        "eta": Parameter.whole("η", depth=True),
+        "d": Parameter.whole("d"),
+    }
+    search_grid: ClassVar[dict[str, list[Any]]] = {"eta": [1, 2, 4], "d": [2, 6]}
     paper_grid: ClassVar[dict[str, list[Any]]] = {"eta": list(range(1, 9)), "d": list(range(1, 9))}
 
     def __init__(

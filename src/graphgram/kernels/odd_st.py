@@ -21,6 +21,7 @@ from graphgram.kernels.counting import (
     search,
 )
 from graphgram.kernels.hashing import chain
+from graphgram.kernels.parameters import Parameter
 from graphgram.kernels.products import Columns, Triangle
 
 SAFE_WEIGHT = 1e250  # leaves room below float64's 1e308 for the counts and their sums
@@ -33,6 +34,11 @@ class OddSt(GraphKernel):
     """
 
     title = "ODD_ST"
+    parameters: ClassVar[dict[str, Parameter]] = {
+        "eta": Parameter.whole("η", depth=True),
+        "omega": Parameter.positive("ω"),
+    }
+    search_grid: ClassVar[dict[str, list[Any]]] = {"eta": [2, 3, 4], "omega": [0.7, 1.0]}
     paper_grid: ClassVar[dict[str, list[Any]]] = {
         "eta": list(range(1, 9)),
         "omega": [0.5, 0.7, 0.9, 1.0, 1.1, 1.2, 1.4, 1.6, 1.8],

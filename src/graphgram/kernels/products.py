@@ -11,7 +11,7 @@ from scipy.linalg.blas import dgemm
 from graphgram._utils.jit import jit
 from graphgram.kernels import limits
 from graphgram.kernels.counting import Block
-from graphgram.kernels.hashing import chain, number
+from graphgram.kernels.hashing import chain, number_by_appearance
 
 COMMON = 0.15  # BLAS is the faster for a feature in more than this share of the graphs
 MAX_DENSE = 1 << 25  # entries in the dense part, unless the matrix is far larger
@@ -51,10 +51,10 @@ class Columns:
 
     def __init__(self, block: Block) -> None:
         n = len(block.indptr) - 1
-        features, self.first = number(block.keys)
+        features, self.first = number_by_appearance(block.keys)
         bits = block.values.view(np.uint64)
         signatures, graphs_with = _profile(block.indptr, features, bits, len(self.first))
-        self._column, leaders = number(signatures)
+        self._column, leaders = number_by_appearance(signatures)
         heights = graphs_with[leaders].astype(np.int64)
         common = np.flatnonzero(heights > COMMON * n)
         most = max(MAX_DENSE // max(n, 1), n // 4)

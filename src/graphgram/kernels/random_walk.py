@@ -11,12 +11,15 @@ from graphgram.kernels import grakel_backend
 from graphgram.kernels.base import BACKENDS, GraphKernel
 from graphgram.kernels.counting import OVERFLOW, Block, Entries, Graph, collect, merge
 from graphgram.kernels.hashing import chain
+from graphgram.kernels.parameters import Parameter
 
 
 class RandomWalk(GraphKernel):
     """Counts of the node-label sequences of all walks of 0 to `eta` edges."""
 
     title = "η-RW"
+    parameters: ClassVar[dict[str, Parameter]] = {"eta": Parameter.whole("η", depth=True)}
+    search_grid: ClassVar[dict[str, list[Any]]] = {"eta": [2, 4, 6]}
     paper_grid: ClassVar[dict[str, list[Any]]] = {"eta": list(range(1, 9))}
     backends = BACKENDS
 

@@ -11,6 +11,7 @@ from graphgram.kernels import grakel_backend
 from graphgram.kernels.base import BACKENDS, GraphKernel
 from graphgram.kernels.counting import Block, tally
 from graphgram.kernels.hashing import chain, mix
+from graphgram.kernels.parameters import Parameter
 
 
 class WeisfeilerLehman(GraphKernel):
@@ -20,6 +21,11 @@ class WeisfeilerLehman(GraphKernel):
     """
 
     title = "WL"
+    parameters: ClassVar[dict[str, Parameter]] = {
+        "eta": Parameter.whole("η", depth=True),
+        "edge_labels": Parameter.switch(),
+    }
+    search_grid: ClassVar[dict[str, list[Any]]] = {"eta": [1, 2, 3, 5, 8]}
     paper_grid: ClassVar[dict[str, list[Any]]] = {"eta": list(range(1, 9))}
     backends: ClassVar[tuple[str, ...]] = BACKENDS
 

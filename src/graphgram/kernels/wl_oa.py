@@ -21,7 +21,6 @@ class WeisfeilerLehmanOA(WeisfeilerLehman):
 
     title = "WL-OA"
     paper_grid: ClassVar[dict[str, list[Any]]] = {}
-    backends: ClassVar[tuple[str, ...]] = ("native",)
 
     def _blocks(self, graphs: Graphs) -> Iterator[Block]:
         nodes = len(graphs.node_labels)
