@@ -1,55 +1,67 @@
-"""Turn other libraries' graphs into `Graphs`."""
+"""Turn SMILES and other libraries' graphs into `Graphs`."""
 
-import copy
 import os
 import sys
 import warnings
-from collections.abc import Hashable, Iterable, Mapping
-from itertools import groupby
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import chain, groupby, islice
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from graphgram.errors import InputError
-from graphgram.graphs import Graphs
+from graphgram.graphs import Graphs, plain
 from graphgram.graphs.molecules import as_molecule, parse_smiles
+from graphgram.graphs.plain import Names, Plain
 
-# The networkx attributes that are taken as labels, in order of preference.
-NODE_ATTRIBUTES = ("label", "node_label", "element", "symbol", "atom")
-EDGE_ATTRIBUTES = ("label", "edge_label", "bond", "order")
-
-_EXPECTED = "Graphs, or a list of networkx graphs, RDKit molecules or GraKeL inputs"
-
-
-class _Plain(NamedTuple):
-    size: int
-    edges: list[tuple[int, int]]
-    node_labels: list[str] | None
-    edge_labels: list[str] | None
-    molecule: bytes | None = None
-    attributes: np.ndarray | None = None
+_EXPECTED = "Graphs, or a list of SMILES, RDKit molecules, networkx graphs or GraKeL inputs"
+_LEARNERS = "GraphClassifier and GraphRegressor use continuous attributes"
+_BATCH = 2048  # graphs held as Python lists at a time, which take ten times the arrays' memory
 
 
-def as_graphs(X: Any) -> Graphs:
-    """`Graphs` from a list of them, of networkx graphs, of RDKit molecules or of GraKeL inputs.
+def as_graphs(X: Any, *, continuous: bool = False) -> Graphs:
+    """`Graphs` from a list of them, of SMILES, RDKit molecules, networkx graphs or GraKeL inputs.
 
-    Directions, weights, loops and repeated edges are left out. Graphs with no node labels are
-    labelled by their degrees, with a warning.
+    Directions, loops and repeated edges are left out. So are weights and other attributes, with a
+    warning. Graphs with no node labels are labelled by their degrees, with a warning.
+    `continuous` says that the caller uses the nodes' continuous attributes.
     """
     if isinstance(X, Graphs):
         return X
     if isinstance(X, str | os.PathLike):
-        raise InputError(f"expected {_EXPECTED}: read {str(X)!r} with graphgram.read_graphs")
+        raise InputError(
+            f"expected {_EXPECTED}, not the single {str(X)!r}. Put one SMILES in a list, and read "
+            "a file with graphgram.read_graphs"
+        )
     if _is(X, "pandas", "DataFrame") and X.shape[1] == 1:
         X = X.iloc[:, 0]
-    if not isinstance(X, Iterable) or isinstance(X, Mapping) or _is(X, "networkx", "Graph"):
-        raise InputError(f"expected {_EXPECTED}, not one {type(X).__name__}")
-    parts = []
-    for ours, run in groupby(enumerate(X, 1), lambda item: isinstance(item[1], Graphs)):
-        items = dict(run)
-        parts += list(items.values()) if ours else [_assemble(items)]
-    return parts[0] if len(parts) == 1 else Graphs.concatenate(parts)
+    graphs = _collect(X, partial(_convert, continuous=continuous), warn_of_degrees=True)
+    if not continuous:
+        warn_of_attributes(graphs)
+    return graphs
+
+
+def from_networkx(X: Any, node_label: Names, edge_label: Names, node_attributes: Names) -> Graphs:
+    """As `as_graphs`, with the attributes that the user names."""
+
+    def convert(item: Any) -> Plain:
+        if not _is(item, "networkx", "Graph"):
+            raise InputError(f"this {type(item).__name__} is not a networkx graph")
+        return plain.from_networkx(item, node_label, edge_label, node_attributes)
+
+    return _collect(X, convert, warn_of_degrees=node_label is None)
+
+
+def warn_of_attributes(graphs: Graphs) -> None:
+    """For a method that sees discrete labels only."""
+    if "attributes" in (graphs.node_data or {}):
+        _warn(f"This kernel ignores the nodes' continuous attributes. {_LEARNERS}.")
+
+
+def _warn(text: str) -> None:
+    warnings.warn(text, stacklevel=3)
 
 
 def _is(item: Any, module: str, name: str) -> bool:
@@ -57,118 +69,137 @@ def _is(item: Any, module: str, name: str) -> bool:
     return isinstance(item, getattr(sys.modules.get(module), name, ()))
 
 
-def _assemble(items: dict[int, Any]) -> Graphs:
-    graphs = {}
-    for position, item in items.items():
-        try:
-            graphs[position] = _convert(item)
-        except InputError as error:
-            raise InputError(f"graph {position}: {error}") from None
-    bare = [position for position, g in graphs.items() if g.size and g.node_labels is None]
-    if bare and any(g.node_labels for g in graphs.values()):
-        raise InputError(f"graph {bare[0]}: its nodes have no labels, but other graphs' do")
-    if bare:
-        warnings.warn(
-            "The graphs have no node labels, so their degrees are used. In networkx, labels are "
-            f"the first of the node attributes {', '.join(NODE_ATTRIBUTES)}.",
-            stacklevel=2,
-        )
-    edges, node_labels, edge_labels, offset = [], [], [], 0
-    for graph in graphs.values():
-        edges += [(u + offset, v + offset) for u, v in graph.edges]
-        node_labels += graph.node_labels or []
-        edge_labels += graph.edge_labels or [""] * len(graph.edges)
-        offset += graph.size
-    return Graphs.from_edges(
-        [graph.size for graph in graphs.values()],
-        edges,
-        None if bare else node_labels,
-        edge_labels if any(edge_labels) else None,
-        map(str, graphs),
-    ).with_details([g.molecule for g in graphs.values()], [g.attributes for g in graphs.values()])
-
-
-def _convert(item: Any) -> _Plain:
-    if _is(item, "networkx", "Graph"):
-        return _from_networkx(item)
+def _convert(item: Any, continuous: bool) -> Plain:
+    if isinstance(item, np.ndarray) and item.shape == (1,) and item.dtype.kind in "OU":
+        item = item[0]  # a row of a one-column table, as scikit-learn passes it on
     if isinstance(item, str) or _is(item, "rdkit.Chem", "Mol"):
         found = as_molecule(parse_smiles(item.strip()) if isinstance(item, str) else item)
         size = len(found.elements)
-        return _Plain(size, found.bonds, found.elements, found.bond_types, found.binary)
-    if _is(item, "grakel", "Graph"):
-        item = copy.deepcopy(item)  # GraKeL converts the graph and its labels in place
-        item.desired_format("dictionary")
-        nodes, edges = _structure(item.get_edge_dictionary())
-        labels = item.node_labels, item.edge_labels
-        return _number([*item.get_vertices("dictionary"), *nodes], edges, *labels)
-    if sparse.issparse(item) or (isinstance(item, np.ndarray) and item.dtype != object):
-        item = [item]
-    if isinstance(item, list | tuple | np.ndarray) and 1 <= len(item) <= 3:
-        structure, node_labels, edge_labels = [*item, None, None][:3]
-        if all(each is None or isinstance(each, Mapping) for each in (node_labels, edge_labels)):
-            return _number(*_structure(structure), node_labels, edge_labels)
-    if item is None:
+        return Plain(size, found.bonds, found.elements, found.bond_types, found.binary)
+    if _is(item, "networkx", "Graph"):
+        graph = plain.from_networkx(item)
+    elif _is(item, "grakel", "Graph"):
+        graph = plain.from_grakel(item)
+    elif sparse.issparse(item) or (isinstance(item, np.ndarray) and item.dtype.kind in "biuf"):
+        graph = plain.from_parts(item)
+    elif _is_grakel_input(item):
+        graph = plain.from_parts(*item)
+    elif item is None:
         raise InputError("it is None, which RDKit gives for a molecule that it cannot parse")
-    raise InputError(f"this {type(item).__name__} is not a graph: expected {_EXPECTED}")
-
-
-def _from_networkx(graph: Any) -> _Plain:
-    nodes = dict(graph.nodes(data=True))
-    edges: dict[Any, Any] = {}
-    for u, v, data in graph.edges(data=True):
-        edges.setdefault((u, v), data)
-    labels = _attribute(nodes, NODE_ATTRIBUTES), _attribute(edges, EDGE_ATTRIBUTES)
-    return _number(list(nodes), list(edges), *labels)
-
-
-def _attribute(data: dict[Any, Mapping[str, Any]], names: tuple[str, ...]) -> dict[Any, Any]:
-    for name in names:
-        if found := {key: values[name] for key, values in data.items() if name in values}:
-            return found
-    return {}
-
-
-def _structure(graph: Any) -> tuple[list[Any], list[Any]]:
-    """The nodes and edges of an adjacency matrix, or of any of GraKeL's edge dictionaries."""
-    rows = isinstance(graph, list) and graph and all(isinstance(row, list) for row in graph)
-    try:
-        if rows or sparse.issparse(graph) or isinstance(graph, np.ndarray):
-            matrix = sparse.coo_array(graph)
-            if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-                raise ValueError(f"its shape, {matrix.shape}, is not square")
-            if not np.isfinite(matrix.data).all():
-                raise ValueError("it has entries that are not finite")
-            ends = (index.tolist() for index in matrix.nonzero())
-            return list(range(matrix.shape[0])), list(zip(*ends, strict=True))
-        if isinstance(graph, Mapping) and all(isinstance(v, Iterable) for v in graph.values()):
-            return list(graph), [(u, v) for u, around in graph.items() for v in around]
-        return [], [(u, v) for u, v, *_ in graph]
-    except (TypeError, ValueError) as error:
-        raise InputError(f"neither an adjacency matrix nor a set of edges ({error})") from None
-
-
-def _number(
-    nodes: list[Any], edges: list[Any], node_labels: Mapping | None, edge_labels: Mapping | None
-) -> _Plain:
-    """A node that only the labels mention is an isolated node."""
-    named = dict.fromkeys([*nodes, *(node_labels or ()), *(end for edge in edges for end in edge)])
-    index = {node: i for i, node in enumerate(named)}
-    on_nodes = on_edges = None
-    if node_labels:
-        on_nodes = [_text(node_labels.get(node), "node", node) for node in index]
-    if edge_labels:
-        on_edges = [_text(edge_labels.get(e, edge_labels.get(e[::-1])), "edge", e) for e in edges]
-    return _Plain(len(index), [(index[u], index[v]) for u, v in edges], on_nodes, on_edges)
-
-
-def _text(label: Any, kind: str, owner: Any) -> str:
-    if label is None or (isinstance(label, float) and np.isnan(label)):
-        raise InputError(f"{kind} {owner!r} has no label, but other {kind}s do")
-    if not isinstance(label, Hashable):
+    elif plain.is_missing(item):
+        raise InputError(f"it is missing ({item})")
+    else:
+        raise InputError(f"this {type(item).__name__} is not a graph: expected {_EXPECTED}")
+    if graph.vectors_for_labels and not continuous:
         raise InputError(
-            f"{kind} {owner!r} has a {type(label).__name__} for a label; the kernels need discrete "
-            "labels, such as texts or whole numbers"
+            "its nodes have vectors for labels, and the kernels need discrete labels, such as "
+            f"texts or whole numbers. {_LEARNERS}"
         )
-    if isinstance(label, float | np.floating) and float(label).is_integer():
-        label = int(label)
-    return str(label)
+    return graph
+
+
+def _is_grakel_input(item: Any) -> bool:
+    """A structure, then perhaps the labels of its nodes and of its edges."""
+    if not (isinstance(item, list | tuple | np.ndarray) and 1 <= len(item) <= 3):
+        return False
+    structure, node_labels, edge_labels = [*item, None, None][:3]
+    is_matrix = sparse.issparse(structure) or getattr(structure, "ndim", 0) == 2
+    listed = is_matrix and isinstance(node_labels, list | np.ndarray)
+    return (
+        not isinstance(structure, str)
+        and (listed or isinstance(node_labels, Mapping | None))
+        and isinstance(edge_labels, Mapping | None)
+    )
+
+
+class _Survey:
+    """What the graphs so far have, to hold the rest to it, and to warn once of what is unused."""
+
+    def __init__(self) -> None:
+        self.labelled: dict[bool, int] = {}  # the first graph with labels, and the first without
+        self.widths: dict[int, int] = {}  # the first graph with each number of attributes
+        self.on_nodes: set[Any] = set()
+        self.on_edges: set[Any] = set()
+
+    def add(self, position: int, graph: Plain) -> None:
+        self.on_nodes.update(graph.unused_on_nodes)
+        self.on_edges.update(graph.unused_on_edges)
+        if not graph.size:
+            return
+        self.labelled.setdefault(graph.node_labels is not None, position)
+        if len(self.labelled) > 1:
+            bare = self.labelled[False]
+            raise InputError(f"graph {bare}: its nodes have no labels, but other graphs' do")
+        width = 0 if graph.attributes is None else graph.attributes.shape[1]
+        self.widths.setdefault(width, position)
+        if len(self.widths) > 1:
+            usual, first = next(iter(self.widths.items()))
+            raise InputError(
+                f"graph {position}: its nodes have {width} continuous attributes, but those of "
+                f"graph {first} have {usual}"
+            )
+
+    def warn(self, of_degrees: bool) -> None:
+        if of_degrees and False in self.labelled and not any(self.widths):
+            _warn(
+                "The graphs have no node labels, so their degrees are used. In networkx, labels "
+                f"are the first of the node attributes {', '.join(plain.NODE_LABELS)}."
+            )
+        for kind, names, how in (
+            ("node", self.on_nodes, "node_label=NAME, node_attributes=NAMES"),
+            ("edge", self.on_edges, "edge_label=NAME"),
+        ):
+            if names:
+                _warn(
+                    f"These {kind} attributes are not used: {', '.join(sorted(map(repr, names)))}. "
+                    f"Graphs.from_networkx(graphs, {how}) takes those you name, or [] for none."
+                )
+
+
+def _collect(X: Any, convert: Callable[[Any], Plain], warn_of_degrees: bool) -> Graphs:
+    if _is(X, "pandas", "DataFrame"):
+        columns = ", ".join(map(repr, X.columns[:10]))
+        raise InputError(f"expected one column of graphs or SMILES, not a table of {columns}")
+    if not isinstance(X, Iterable) or isinstance(X, Mapping) or _is(X, "networkx", "Graph"):
+        raise InputError(f"expected {_EXPECTED}, not one {type(X).__name__}")
+    survey = _Survey()
+
+    def converted(items: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Plain]]:
+        for position, item in items:
+            try:
+                graph = convert(item)
+            except InputError as error:
+                raise InputError(f"graph {position}: {error}") from None
+            survey.add(position, graph)
+            yield position, graph
+
+    parts: list[Graphs] = []
+    for ours, run in groupby(enumerate(X, 1), lambda item: isinstance(item[1], Graphs)):
+        if ours:
+            parts += [graphs for _, graphs in run]
+            continue
+        stream = converted(run)
+        while batch := dict(islice(stream, _BATCH)):
+            parts.append(_assemble(batch, max(survey.widths, default=0)))
+    survey.warn(warn_of_degrees)
+    return parts[0] if len(parts) == 1 else Graphs.concatenate(parts)
+
+
+def _assemble(batch: dict[int, Plain], n_attributes: int) -> Graphs:
+    graphs = batch.values()
+    sizes = np.array([graph.size for graph in graphs])
+    ends = chain.from_iterable(chain.from_iterable(graph.edges for graph in graphs))
+    first_nodes = np.repeat(np.cumsum(sizes) - sizes, [2 * len(graph.edges) for graph in graphs])
+    node_labels = list(chain.from_iterable(graph.node_labels or () for graph in graphs))
+    edge_labels = list(chain.from_iterable(g.edge_labels or [""] * len(g.edges) for g in graphs))
+    of_no_nodes = np.empty((0, n_attributes)) if n_attributes else None
+    return Graphs.from_edges(
+        sizes,
+        np.fromiter(ends, dtype=np.int64) + first_nodes,
+        node_labels or None,
+        edge_labels if any(edge_labels) else None,
+        map(str, batch),
+    ).with_details(
+        [graph.molecule for graph in graphs],
+        [graph.attributes if graph.size else of_no_nodes for graph in graphs],
+    )

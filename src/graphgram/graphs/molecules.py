@@ -3,10 +3,16 @@
 import re
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from graphgram.errors import InputError
+
+_LOG_CLUTTER = re.compile(
+    r"^\[[\d:]+\] (SMILES Parse Error: |ERROR: )?|^\*{4}$|^[\w-]+ Violation$"
+    r"| (for input|while parsing).*",
+    re.MULTILINE,
+)
 
 
 class Molecule(NamedTuple):
@@ -30,35 +36,48 @@ def rdkit() -> Any:
 
 def parse_smiles(text: str) -> Any:
     """RDKit's molecule as it is written, with nothing perceived."""
-    chem = rdkit().Chem
-    what = f"the SMILES {text[:60] + '...' * (len(text) > 60)!r}"
     if not text:
         raise InputError("the SMILES is missing")
+    what = f"the SMILES {text[:60] + '...' * (len(text) > 60)!r}"
     if not (text.isascii() and text.isprintable()):  # RDKit would stop there without a word.
         raise InputError(f"cannot parse {what} (it has a character that SMILES does not use)")
     if " " in text.partition(" |")[0]:
         raise InputError(f"cannot parse {what} (it has a space in it)")
-    options = chem.SmilesParserParams()
+    return _parsed(lambda: rdkit().Chem.MolFromSmiles(text, _as_written()), what)
+
+
+@cache
+def _as_written() -> Any:
+    options = rdkit().Chem.SmilesParserParams()
     options.sanitize = options.removeHs = options.parseName = False
-    return _parsed(lambda: chem.MolFromSmiles(text, options), what)
+    return options
 
 
 def parse_mol_block(block: str) -> Any:
-    read = rdkit().Chem.MolFromMolBlock
-    return _parsed(lambda: read(block, sanitize=False, removeHs=False), "the molecule")
+    chem = rdkit().Chem
+
+    def as_sdf() -> None:  # Only this reader logs its cause as an error.
+        supplier = chem.SDMolSupplier()
+        supplier.SetData(f"{block}\n$$$$\n", sanitize=False)
+        next(supplier, None)
+
+    parse = partial(chem.MolFromMolBlock, block, sanitize=False, removeHs=False)
+    return _parsed(parse, "the molecule", as_sdf)
 
 
-def _parsed(parse: Callable[[], Any], what: str) -> Any:
+def _parsed(parse: Callable[[], Any], what: str, explain: Callable[[], Any] | None = None) -> Any:
     base = rdkit().rdBase
     with base.BlockLogs():
         if (molecule := parse()) is not None:
             return molecule
     # Again, to hear the cause. Older versions of RDKit cannot tell it.
     with base.BlockLogs(), getattr(base, "CaptureErrorLog", nullcontext)() as log:
-        parse()
-    first = getattr(log, "messages", "").partition("\n")[0]
-    first = re.sub(r"^\[.*?\] (SMILES Parse Error: )?| (for input|while parsing).*", "", first)
-    raise InputError(f"cannot parse {what}" + (f" ({first.strip()})" if first.strip() else ""))
+        (explain or parse)()
+    heard = _LOG_CLUTTER.sub("", getattr(log, "messages", ""))
+    cause = heard.strip().partition("\n")[0].strip()[:200]
+    if cause == "Range Error":
+        cause = "it refers to an atom that it does not have"
+    raise InputError(f"cannot parse {what}" + (f" ({cause})" if cause else ""))
 
 
 def perceive(molecule: Any) -> tuple[Any, bool]:
@@ -83,19 +102,44 @@ def perceive(molecule: Any) -> tuple[Any, bool]:
     return molecule, False
 
 
+def _with_plain_wildcards(molecule: Any) -> Any:
+    """A copy in which `[1*]`, `[*:2]` and an SDF's R, R#, R1, A or Q are all a bare `*`."""
+    chem = rdkit().Chem
+    copy = chem.RWMol(molecule)
+    for atom in molecule.GetAtoms():
+        if not atom.GetAtomicNum():
+            wildcard = chem.Atom(0)
+            wildcard.SetIsAromatic(atom.GetIsAromatic())
+            wildcard.SetFormalCharge(atom.GetFormalCharge())
+            wildcard.SetNoImplicit(True)
+            copy.ReplaceAtom(atom.GetIdx(), wildcard)
+    return copy.GetMol()
+
+
+@cache
+def _names() -> tuple[list[str], dict[Any, str]]:
+    """The symbol of each atomic number, and the name of each type of bond."""
+    chem = rdkit().Chem
+    symbols = ["*", *map(chem.GetPeriodicTable().GetElementSymbol, range(1, 119))]
+    return symbols, {kind: name for name, kind in chem.BondType.names.items()}
+
+
 def as_molecule(molecule: Any) -> Molecule:
     """The graph of an RDKit molecule, the same for each of its spellings."""
-    molecule, valid = perceive(molecule)
-    symbols = [molecule.GetAtomWithIdx(i).GetSymbol() for i in range(molecule.GetNumAtoms())]
-    kept = [i for i, symbol in enumerate(symbols) if symbol != "H"] or range(len(symbols))
-    position = {atom: i for i, atom in enumerate(kept)}
-    bonds, types = [], []
-    for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
-        u, v = bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()
-        if u in position and v in position:
-            bonds.append((position[u], position[v]))
-            types.append(str(bond.GetBondType()))
+    # Indexing is faster than RDKit's iterators, and this runs for every molecule of a screen.
+    atoms = map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
+    numbers = [atom.GetAtomicNum() for atom in atoms]
+    molecule, valid = perceive(_with_plain_wildcards(molecule) if 0 in numbers else molecule)
+    symbols, bond_names = _names()
+    links = list(map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())))
+    bonds = [(link.GetBeginAtomIdx(), link.GetEndAtomIdx()) for link in links]
+    types = [bond_names[link.GetBondType()] for link in links]
+    if 1 in numbers and (heavy := [i for i, number in enumerate(numbers) if number != 1]):
+        position = {atom: i for i, atom in enumerate(heavy)}
+        kept = [k for k, (u, v) in enumerate(bonds) if u in position and v in position]
+        bonds = [(position[bonds[k][0]], position[bonds[k][1]]) for k in kept]
+        numbers, types = [numbers[i] for i in heavy], [types[k] for k in kept]
     remarks = [] if valid else ["with a valence or aromatic ring that RDKit rejects: read as drawn"]
-    if "*" in symbols:
+    if 0 in numbers:
         remarks.append("with a wildcard atom, which counts as an element of its own")
-    return Molecule([symbols[i] for i in kept], bonds, types, molecule.ToBinary(), remarks)
+    return Molecule([symbols[z] for z in numbers], bonds, types, molecule.ToBinary(), remarks)
