@@ -175,7 +175,7 @@ def test_naming_columns_settles_a_doubt(tmp_path):
     text = "from,to,a,b\nCCO,CCC=O,0,x\nCCN,CCC=N,1,y\n"
     data = read(tmp_path, text, smiles="TO", label=" B")
     assert data.graphs.sizes.tolist() == [4, 4] and data.y.tolist() == ["x", "y"]
-    with pytest.raises(InputError, match="no column of classes is named 'c'"):
+    with pytest.raises(InputError, match="no column is named 'c'"):
         read(tmp_path, text, smiles="to", label="c")
 
 

@@ -6,6 +6,7 @@ Members are read where they lie and never unpacked to disk, so no archive can wr
 import codecs
 import gzip
 import io
+import json
 import lzma
 import os
 import tarfile
@@ -22,6 +23,7 @@ from graphgram._utils.files import PathLike
 from graphgram.errors import InputError
 
 MAX_UNPACKED_BYTES = 2 * 1024**3
+MAX_LINE = 1_000_000  # characters
 
 _TAR_SUFFIXES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, lzma.LZMAError)
@@ -73,17 +75,6 @@ class _Unpacking(io.RawIOBase):
         return len(data)
 
 
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, high_bytes in (("utf-16-le", head[1:200:2]), ("utf-16-be", head[0:200:2])):
-        if high_bytes.count(0) > 0.8 * len(high_bytes):
-            return encoding
-    return "utf-8-sig"
-
-
 @dataclass(frozen=True)
 class Member:
     """One file. `name` is its path inside the archive less any `.gz`; `where` is for messages."""
@@ -115,7 +106,30 @@ class Member:
     def open_text(self) -> Iterator[IO[str]]:
         """Lines ending in a line feed, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
         with self.open() as stream:
-            yield io.TextIOWrapper(stream, _encoding(stream.peek(200)), "graphgram-cp1252")
+            encoding = json.detect_encoding(stream.peek(4))  # tells the forms of Unicode apart
+            yield io.TextIOWrapper(stream, encoding, "graphgram-cp1252")
+
+    def blocks(self, size: int = 1 << 16) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines that are not all blank, each with the number of its first line."""
+        start = 1
+        with self.open_text() as stream:
+            while block := stream.read(size):
+                block += stream.readline(MAX_LINE + 1)
+                count = block.count("\n")
+                if len(block) - block.rfind("\n", 0, -1) > MAX_LINE + 2:
+                    raise InputError(
+                        f"{self.where}, line {start + count - block.endswith(chr(10))}: "
+                        f"longer than the limit of {MAX_LINE:,} characters for one line"
+                    )
+                if not block.isspace():
+                    yield start, block
+                start += count
+
+    def lines(self, blank: bool = False) -> Iterator[tuple[int, str]]:
+        """Numbered lines without their ends. Blank ones are left out, unless asked for."""
+        for start, block in self.blocks():
+            lines = enumerate(block.removesuffix("\n").split("\n"), start)
+            yield from lines if blank else (line for line in lines if line[1].strip())
 
     def read(self, size: int = -1) -> bytes:
         with self.open() as stream:
@@ -183,10 +197,12 @@ def _tar_members(path: Path) -> list[Member]:
 
 
 def _folder_members(path: Path) -> list[Member]:
+    os.listdir(path)  # `walk` says nothing of a folder that it cannot enter.
     files = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
     return [
         _member(file.relative_to(path).as_posix(), str(file), partial(open, file, "rb"))
         for file in files
+        if file.is_file()
     ]
 
 
