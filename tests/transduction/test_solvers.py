@@ -20,9 +20,10 @@ from transduction.cases import (
     svm,
 )
 
-from graphgram import Spore
+from graphgram import Spore, lovasz_theta
 from graphgram.graphs.network import as_network
 from graphgram.transduction import blocks, iip
+from graphgram.transduction.anderson import Anderson
 
 pytestmark = pytest.mark.filterwarnings("ignore:The paper's objective")
 
@@ -131,6 +132,28 @@ def test_a_run_cut_short_warns_and_keeps_an_honest_gap():
         model = Spore(mu=0.1, max_iter=1).fit(A, y)
     assert_feasible(model.kernel_, A)
     assert model.objective_ * (1 - model.gap_) <= 3.67213 <= model.objective_
+
+
+@pytest.mark.parametrize("seed", [1, 18, 21, 28, 34, 38, 43, 48])
+def test_a_long_stretch_at_a_steady_residual_is_crossed(seed):
+    """With β = μ = 0 and every vertex labelled, the optimum is half of ϑ (Lemma 3)."""
+    A, _ = random_case(seed)
+    model = Spore(C=100, beta=0, mu=0, max_iter=400).fit(A, np.arange(12) % 2)
+    assert model.gap_ <= 1e-3
+    assert model.objective_ == pytest.approx(float(lovasz_theta(A)) / 2, rel=2e-3)
+
+
+def test_extrapolation_does_not_go_back_to_a_smaller_residual():
+    """Plain steps drift to 50 and stop. Small ripples in their pace must not turn them round."""
+
+    def step(x):
+        return np.minimum(x + 1 + 0.01 * np.sin(x), 50.0)
+
+    x = np.zeros(1)
+    anderson = Anderson(x)
+    for _ in range(100):
+        x = anderson.step(x, step(x))
+    assert x == pytest.approx(50)
 
 
 def test_fista_converges_to_the_projection():

@@ -4,7 +4,10 @@ import numpy as np
 
 
 class Anderson:
-    """Extrapolates from the last few steps, and falls back on a plain step if that does harm."""
+    """Extrapolates from the last few steps, and falls back on a plain step if that does harm.
+
+    T must be firmly non-expansive, as a step of Douglas-Rachford splitting is.
+    """
 
     def __init__(self, like: np.ndarray, memory: int = 8) -> None:
         self._images = np.empty((memory, like.size), dtype=like.dtype)
@@ -39,4 +42,10 @@ class Anderson:
         # The second term keeps the weights small where the residual has stopped changing.
         ridge = 1e-6 * np.trace(gram) / used + 1e-6 * norm**2 + 1e-30
         weights = np.linalg.solve(gram + ridge * np.eye(used), changes @ residual)
-        return (image - weights.astype(image.dtype) @ self._images[:used]).reshape(shape)
+        correction = weights.astype(image.dtype) @ self._images[:used]
+        # Every fixed point lies at least a full plain step ahead, in that step's direction. But
+        # where T moves at a nearly steady pace, the least residual can lie behind, and going back
+        # to it would undo each step for ever. So at least half of the step must remain.
+        if correction @ residual > norm**2 / 2:
+            return image.reshape(shape)
+        return (image - correction).reshape(shape)
