@@ -1,5 +1,6 @@
-"""One table as TSV, Markdown and LaTeX, with text that stays text in each."""
+"""One table as TSV, Markdown, LaTeX and JSON, with text that stays text in each."""
 
+import json
 import re
 import textwrap
 from collections.abc import Mapping
@@ -98,8 +99,10 @@ def write_table(
 ) -> None:
     """Write `stem`.tsv with every column, and `stem`.md and `stem`.tex for people.
 
+    `stem`.json holds what people see, for `read_table`.
+
     `headers` maps the columns that people see, in order, to their headings; by default they see
-    all. `formats` maps columns to formats such as ".3f". `recorded` marks all three files as
+    all. `formats` maps columns to formats such as ".3f". `recorded` marks all of the files as
     drawn from the recorded run.
     """
     source = "recorded" if recorded else "computed"
@@ -112,6 +115,21 @@ def write_table(
     note = f"{RECORDED} {note}".strip() if recorded else note
     write_text(f"{stem}.md", _markdown(cells, title, note))
     write_text(f"{stem}.tex", _latex(cells, title, note))
+    stored = {"format_version": FORMAT_VERSION, "title": title, "note": note}
+    stored |= {"columns": list(cells.columns), "rows": cells.to_numpy().tolist()}
+    write_text(f"{stem}.json", json.dumps(stored, ensure_ascii=False) + "\n")
+
+
+def read_table(path: PathLike) -> tuple[str, str, pd.DataFrame]:
+    """The title, the note and the formatted cells, from the JSON file that `write_table` wrote."""
+    try:
+        stored = json.loads(Path(path).read_bytes())
+        if stored["format_version"] != FORMAT_VERSION:
+            raise ValueError("another format")
+        cells = pd.DataFrame(stored["rows"], columns=stored["columns"], dtype=object)
+        return stored["title"], stored["note"], cells
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: damaged table. Delete it and run again.") from error
 
 
 def read_markdown(path: PathLike) -> tuple[str, str, pd.DataFrame]:
