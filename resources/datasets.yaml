@@ -122,8 +122,154 @@ datasets:
     - polblogs.zip
     credit: Adamic & Glance 2005; M. Newman
     n: 1490
+  # For graphgram's own methods. `targets` and `split` name columns.
+  CHEMBL1862_Ki:
+    files:
+    - CHEMBL1862_Ki.csv
+    credit: &potency van Tilborg, Alenicheva & Grisoni 2022 (MoleculeACE, MIT); ChEMBL (CC BY-SA 3.0)
+    n: 794
+    targets: ['y']
+    split: split
+  CHEMBL1871_Ki:
+    files:
+    - CHEMBL1871_Ki.csv
+    credit: *potency
+    n: 659
+    targets: ['y']
+    split: split
+  CHEMBL204_Ki:
+    files:
+    - CHEMBL204_Ki.csv
+    credit: *potency
+    n: 2754
+    targets: ['y']
+    split: split
+  CHEMBL2147_Ki:
+    files:
+    - CHEMBL2147_Ki.csv
+    credit: *potency
+    n: 1456
+    targets: ['y']
+    split: split
+  CHEMBL214_Ki:
+    files:
+    - CHEMBL214_Ki.csv
+    credit: *potency
+    n: 3317
+    targets: ['y']
+    split: split
+  CHEMBL218_EC50:
+    files:
+    - CHEMBL218_EC50.csv
+    credit: *potency
+    n: 1031
+    targets: ['y']
+    split: split
+  CHEMBL219_Ki:
+    files:
+    - CHEMBL219_Ki.csv
+    credit: *potency
+    n: 1865
+    targets: ['y']
+    split: split
+  CHEMBL228_Ki:
+    files:
+    - CHEMBL228_Ki.csv
+    credit: *potency
+    n: 1704
+    targets: ['y']
+    split: split
+  CHEMBL231_Ki:
+    files:
+    - CHEMBL231_Ki.csv
+    credit: *potency
+    n: 973
+    targets: ['y']
+    split: split
+  CHEMBL236_Ki:
+    files:
+    - CHEMBL236_Ki.csv
+    credit: *potency
+    n: 2598
+    targets: ['y']
+    split: split
+  CHEMBL237_EC50:
+    files:
+    - CHEMBL237_EC50.csv
+    credit: *potency
+    n: 955
+    targets: ['y']
+    split: split
+  CHEMBL244_Ki:
+    files:
+    - CHEMBL244_Ki.csv
+    credit: *potency
+    n: 3097
+    targets: ['y']
+    split: split
+  CHEMBL2835_Ki:
+    files:
+    - CHEMBL2835_Ki.csv
+    credit: *potency
+    n: 615
+    targets: ['y']
+    split: split
+  CHEMBL3979_EC50:
+    files:
+    - CHEMBL3979_EC50.csv
+    credit: *potency
+    n: 1125
+    targets: ['y']
+    split: split
+  CHEMBL4203_Ki:
+    files:
+    - CHEMBL4203_Ki.csv
+    credit: *potency
+    n: 731
+    targets: ['y']
+    split: split
+  ESOL:
+    files:
+    - delaney-processed.csv
+    credit: Delaney 2004; MoleculeNet (Wu et al. 2018)
+    n: 1128
+    targets: [measured log solubility in mols per litre]
+  Lipophilicity:
+    files:
+    - Lipophilicity.csv
+    credit: AstraZeneca, in ChEMBL; MoleculeNet (Wu et al. 2018)
+    n: 4200
+    targets: [exp]
+  tox21:
+    files:
+    - tox21.csv
+    credit: Tox21 Data Challenge 2014; MoleculeNet (Wu et al. 2018)
+    n: 7831
+    targets: [NR-AR, NR-AR-LBD, NR-AhR, NR-Aromatase, NR-ER, NR-ER-LBD, NR-PPAR-gamma, SR-ARE, SR-ATAD5, SR-HSE, SR-MMP, SR-p53]
+  HIV:
+    files:
+    - HIV.csv
+    credit: NCI DTP; MoleculeNet (Wu et al. 2018)
+    n: 41127
+    targets: [HIV_active]
+  Letter-med:
+    files:
+    - Letter-med.zip
+    credit: 'Riesen & Bunke 2008 (IAM DB terms: non-commercial research); TUDataset (Morris et al. 2020)'
+    n: 2250
+  chameleon_filtered:
+    files:
+    - chameleon_filtered.npz
+    credit: Rozemberczki et al. 2021; Platonov et al. 2023 (MIT)
+    n: 890
+  minesweeper:
+    files:
+    - minesweeper.npz
+    credit: Platonov et al. 2023 (MIT)
+    n: 10000
 
 # Addresses are tried in order. Archives get repacked, so they are verified by their members.
+# A LIBSVM file whose checksum has not been confirmed upstream may pass by its `content` instead.
 files:
   MUTAG.zip:
     urls:
@@ -178,9 +324,10 @@ files:
       Mutagenicity_node_labels.txt: b429ec418c831d02dc3088b2fe08d11214627850d2bbdacfa9797c0510e70ae7
   breast-cancer_scale:
     urls:
-    - https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/breast-cancer_scale
     - https://raw.githubusercontent.com/ludc/rltorch/d353f70be6844bf32601383d385fd21db3d17c55/torch/tutorials/datasets/breast-cancer_scale
+    - https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/breast-cancer_scale
     sha256: 3c90cd8f884810a0ff2eaf2cc7aabf09073f33c2dfcf113d826a13ca60b257ad
+    content: {class_sizes: [444, 239], features: 10, nonzero_values: 6830, absolute_sum: 5336.8}
   diabetes_scale:
     urls:
     - https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/diabetes_scale
@@ -199,6 +346,7 @@ files:
     urls:
     - https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/ionosphere_scale
     sha256: f7751584264819b6ea908d513180cec6f9d9fad0d54e7f5693407da1e2eaece1
+    content: {class_sizes: [126, 225], features: 34, nonzero_values: 10551, absolute_sum: 5876.2}
   sonar_scale:
     urls:
     - https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/sonar_scale
@@ -256,3 +404,97 @@ files:
     - https://websites.umich.edu/~mejn/netdata/polblogs.zip
     members:
       polblogs.gml: bd83e3dd2397a57d2252cc212524c21fee6708663136898d4ace523224bdc632
+  CHEMBL1862_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL1862_Ki.csv
+    sha256: c69adcbb021591ba2c564df1e9eb55d465b3c51e78d0237ec0527942eb20cfdb
+  CHEMBL1871_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL1871_Ki.csv
+    sha256: 49d7f824fdbbc1c87fc69e239934558ac7e8612ca4c7e034314600b0b7c51821
+  CHEMBL204_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL204_Ki.csv
+    sha256: 54da2410087fb6a7d39e327e06af9b63044121bffbae9e3a8b61589217544e05
+  CHEMBL2147_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL2147_Ki.csv
+    sha256: 33a1ff7d4b2a9ca684550b74148a2e0674e0810b48a7d8deacf44881b00d2b2a
+  CHEMBL214_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL214_Ki.csv
+    sha256: 6d412099986b7b9769d878a6fd9a6cf137f257455a87610a4f35b00daa86758f
+  CHEMBL218_EC50.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL218_EC50.csv
+    sha256: 2cad0b9bde956e6ce9b0cff150f674270bebf4c52afce7aaa74abdaaccc192c2
+  CHEMBL219_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL219_Ki.csv
+    sha256: 12bdaa25aff44ec4abef3b09199338405074ef39677843b7f46a006b8938f307
+  CHEMBL228_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL228_Ki.csv
+    sha256: 7251c50e7eb40080edb762b3ee5bd37e10046ea121a52ff8e0e9eb0a7a0b76c2
+  CHEMBL231_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL231_Ki.csv
+    sha256: 878adc58fce97794d5df1352c2f17631906007d8228c7f7f132360e49e811260
+  CHEMBL236_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL236_Ki.csv
+    sha256: c40c6e987e6caf5019faf7aa19eee82ec9b500d51650d031bab473c6425601ee
+  CHEMBL237_EC50.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL237_EC50.csv
+    sha256: dd5ef9a0cf3157f337b520d271d18ffd58bd4df2436203e4ccb1b241cfa6c9e7
+  CHEMBL244_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL244_Ki.csv
+    sha256: b296c5956c9b3659fa039f057ebcb617919acd759c9255ed72bee917d99b4ef2
+  CHEMBL2835_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL2835_Ki.csv
+    sha256: 0c2226e533a9aad3ce59c48f90fca3b13910764dbc030ae4cdcb2f656cad5ec6
+  CHEMBL3979_EC50.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL3979_EC50.csv
+    sha256: c351194eefbac48e0d4315cce44ff6731fc0b6a9a4d851e7b47cf9a81fd8cced
+  CHEMBL4203_Ki.csv:
+    urls:
+    - https://raw.githubusercontent.com/molML/MoleculeACE/7e6de0bd2968c56589c580f2a397f01c531ede26/MoleculeACE/Data/benchmark_data/CHEMBL4203_Ki.csv
+    sha256: f056efe7d24b98b789281ec07adb7a0118683ba5d8833c9fa296ddf8b438e3b2
+  delaney-processed.csv:
+    urls:
+    - https://raw.githubusercontent.com/OpenDrugAI/AttentiveFP/dda6708342ffe255ded73c459ad64214a4615542/data/delaney-processed.csv
+    sha256: 8c06a76f0c6487d29ab0f903e6a7a7139f189ab3c1178f159c8be8964602f189
+  Lipophilicity.csv:
+    urls:
+    - https://raw.githubusercontent.com/OpenDrugAI/AttentiveFP/dda6708342ffe255ded73c459ad64214a4615542/data/Lipophilicity.csv
+    sha256: aed41590cb30609d51d8e08ad3ff06495a76e80e211358801f596b10da69bacd
+  tox21.csv:
+    urls:
+    - https://raw.githubusercontent.com/OpenDrugAI/AttentiveFP/dda6708342ffe255ded73c459ad64214a4615542/data/tox21.csv
+    sha256: 7d7e7facd853a63e79ddce4e9c3fcb7a0d83a1c300b603031c0f2c64fbe77761
+  HIV.csv:
+    urls:
+    - https://deepchemdata.s3-us-west-1.amazonaws.com/datasets/HIV.csv
+    - https://raw.githubusercontent.com/OpenDrugAI/AttentiveFP/dda6708342ffe255ded73c459ad64214a4615542/data/HIV.csv
+    sha256: 9ffa7fe57dc86c342627ee1d5255e937e2ab812393c73c4d16c697022f6e1d22
+  Letter-med.zip:
+    urls:
+    - https://raw.githubusercontent.com/bknyaz/graph_nn/72eaa1c6bd70a90fde772ad4a21049ccd6bc97a2/data/Letter-med.zip
+    - https://www.chrsmrrs.com/graphkerneldatasets/Letter-med.zip
+    members:
+      Letter-med_A.txt: 382924343ed5713631ede688c95562a6c898df2f404f9f2686160cd7c8789623
+      Letter-med_graph_indicator.txt: cb7be208e71d47751e02425de350d4d58876cab58892d1676fecb610bf8f26f8
+      Letter-med_graph_labels.txt: 36dc3e83a6f10ba724c1b5c4ebd100888ed3ecf4061223a9442c67b03d6fea31
+      Letter-med_node_attributes.txt: 265fe55393f0a99466c60929da32c3f1a46328db23e747e685f8438b08f75043
+  chameleon_filtered.npz:
+    urls:
+    - https://raw.githubusercontent.com/yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318/data/chameleon_filtered.npz
+    sha256: bf46f07e1fb5249280447e5fe3100f3e82fc4b93ad1e13ffcfdec924b6ac0bb5
+  minesweeper.npz:
+    urls:
+    - https://raw.githubusercontent.com/yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318/data/minesweeper.npz
+    sha256: e664c8dacf1e8ac466c2c09ed4b237bd2c5541f47a6eae9c6092cb87f16412b3

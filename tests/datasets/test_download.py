@@ -1,7 +1,11 @@
 """Downloads against a loopback server. The registry is replaced, so no real address is known."""
 
+import gzip
 import hashlib
 import io
+import shutil
+import ssl
+import subprocess
 import tarfile
 import threading
 import zipfile
@@ -39,8 +43,17 @@ class Handler(BaseHTTPRequestHandler):
         body = {"html": b"<!DOCTYPE html><p>Log in", "wrong": BODY[::-1]}.get(
             mode, self.server.body
         )
+        if mode == "unmeasured":  # cut short once, with no length to show it
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(body if self.server.seen.count(mode) > 1 else body[:-30])
+            return
+        compress = mode.startswith("obliging") and "gzip" in self.headers["Accept-Encoding"]
+        body = gzip.compress(body) if compress else body
         self.send_response(int(mode) if mode.isdigit() else 200)
         self.send_header("Content-Length", str(len(body)))
+        if compress or mode == "labelled.gz":
+            self.send_header("Content-Encoding", "gzip")
         if mode == "429":
             self.send_header("Retry-After", "7")
         self.end_headers()
@@ -170,3 +183,78 @@ def test_a_destination_that_cannot_be_written_is_named(server, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=r"a\.gsp: cannot write"):
         download.fetch("a.gsp", tmp_path / "file" / "a.gsp")
+
+
+@pytest.mark.parametrize("mode", ["labelled.gz", "obliging.gz", "obliging"])
+def test_content_encoding_leaves_the_files_own_bytes(server, tmp_path, mode):
+    server.body = gzip.compress(BODY) if mode.endswith(".gz") else BODY
+    server.offer(mode, sha256=sha256(server.body))
+    download.fetch("a", tmp_path / "a")
+    assert (tmp_path / "a").read_bytes() == server.body and server.seen == [mode]
+
+
+@pytest.mark.parametrize("archive", [False, True])
+def test_a_reply_cut_short_with_no_length_is_retried(server, tmp_path, archive):
+    server.body = zipped(TU) if archive else BODY
+    server.offer("unmeasured", sha256=None if archive else sha256(BODY))
+    download.fetch("X.zip", tmp_path / "X.zip")
+    assert (tmp_path / "X.zip").read_bytes() == server.body and len(server.seen) == 2
+
+
+def test_an_endless_reply_is_given_up(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(download.archives, "MAX_UNPACKED_BYTES", 20_000)
+    server.offer("good")
+    with pytest.raises(InputError, match="far too large"):
+        download.fetch("a.gsp", tmp_path / "a.gsp")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_a_tls_failure_keeps_its_cause(tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    make = ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=127.0.0.1"]
+    subprocess.run([*make, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as secure:
+        secure.socket = context.wrap_socket(secure.socket, server_side=True)
+        threading.Thread(target=secure.handle_request, daemon=True).start()
+        file = registry.File("a", [f"https://127.0.0.1:{secure.server_port}/a"], sha256(BODY))
+        monkeypatch.setattr(download, "lookup_file", lambda name: file)
+        with pytest.raises(InputError, match=r"TLS failed \(.*self.signed certificate"):
+            download.fetch("a", tmp_path / "a", attempts=1)
+
+
+LIBSVM = b"+1 1:0.5 3:-1\n-1 1:1 2:0.25\n-1 2:-0.75 3:1\n"
+CONTENT = {"class_sizes": [2, 1], "features": 3, "nonzero_values": 6, "absolute_sum": 4.5}
+
+
+@pytest.mark.parametrize(
+    "old, new, fault",
+    [
+        (b"\n", b" \r\n", None),
+        (b"+1 1:0.5", b"1 1:0.500001 2:0", None),
+        (b"+1", b"-1", "class_sizes"),
+        (b" 3:1\n", b"", "nonzero_values 5, expected 6"),
+        (b"0.25", b"25", "absolute_sum"),
+        (b":", b",", "LIBSVM's format"),
+    ],
+)
+def test_an_unconfirmed_checksum_gives_way_to_the_content(
+    server, tmp_path, capsys, old, new, fault
+):
+    server.offer("good", sha256=sha256(LIBSVM), content=CONTENT)
+    server.body = LIBSVM.replace(old, new)
+    if fault:
+        with pytest.raises(InputError, match=fault):
+            download.fetch("a_scale", tmp_path / "a_scale")
+    else:
+        download.fetch("a_scale", tmp_path / "a_scale")
+        assert "a_scale has other bytes" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["ionosphere_scale", "breast-cancer_scale"])
+def test_the_registered_content_is_the_files(data_dir, tmp_path, monkeypatch, name):
+    offline = replace(registry.lookup_file(name), urls=[])
+    monkeypatch.setattr(download, "lookup_file", lambda name: offline)
+    (tmp_path / name).write_bytes((data_dir / name).read_bytes().replace(b"\n", b"\r\n"))
+    assert download.fetch(name, tmp_path / "out", tmp_path) == str(tmp_path / name)

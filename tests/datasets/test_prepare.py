@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from graphgram import Graphs, InputError
@@ -77,3 +78,12 @@ def test_store_round_trip_and_damage(tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(InputError, match=r"graphs\.npz: damaged"):
             load_graphs(path)
+
+
+def test_the_registered_tables_have_their_rows_and_columns(data_dir):
+    tables = [entry for entry in map(registry.lookup, registry.names()) if entry.targets]
+    assert len(tables) == 19
+    for entry in tables:
+        frame = pd.read_csv(data_dir / entry.files[0])
+        assert len(frame) == entry.n
+        assert {*entry.targets, entry.split or "smiles"} <= {*frame.columns}

@@ -1,69 +1,33 @@
 """Get a registered file from a local folder or its addresses, and verify it."""
 
-import hashlib
 import os
 import shutil
 import sys
 import zipfile
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from time import sleep
 
+import pooch
 import requests
-from tqdm import tqdm
+from tqdm.utils import CallbackIOWrapper
 
 from graphgram._utils.files import PathLike, atomic
 from graphgram.errors import InputError
-from graphgram.io import archives, tu
+from graphgram.io import archives
+from graphgram.papers.datasets.checks import Failure, verify
 from graphgram.papers.datasets.registry import File, lookup_file
 
 _TRANSIENT_STATUSES = (408, 425, 429, 500, 502, 503, 504)
 _LONGEST_WAIT = 60.0
 
 
-class _Failure(Exception):
-    """One source failed. If it may do better later, `wait` is the least pause it asks for."""
-
-    def __init__(self, reason: str, wait: float | None = None) -> None:
-        super().__init__(reason)
-        self.wait = wait
-
-
-def _sha256(member: archives.Member) -> str:
-    with member.open() as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _verify(file: File, path: Path) -> None:
-    with path.open("rb") as stream:
-        if stream.peek(64).lstrip().lower().startswith((b"<!doctype", b"<html", b"<head")):
-            raise _Failure("an HTML page, not the file")
-        found = hashlib.file_digest(stream, "sha256").hexdigest()
-    if file.sha256 is not None:
-        if found != file.sha256:
-            raise _Failure(f"wrong contents (SHA-256 {found}, expected {file.sha256})")
-        return
-    try:
-        members = archives.members(path)
-        digests = {member.basename: _sha256(member) for member in members}
-        if not file.members and not tu.find_parts(str(path), members):
-            raise _Failure("not a TU data set")
-    except InputError as error:
-        raise _Failure(str(error).removeprefix(f"{path}: ")) from error
-    for name, expected in file.members.items():
-        if digests.get(name) != expected:
-            raise _Failure(
-                f"wrong contents ({name} {'differs' if name in digests else 'is missing'})"
-            )
-
-
 def _copy(source: Path, scratch: Path) -> None:
     if not os.path.exists(source):
-        raise _Failure("not there")
+        raise Failure("not there")
     if not os.access(source, os.R_OK):
-        raise _Failure("no permission to read it")
+        raise Failure("no permission to read it")
     if source.is_file():
         shutil.copyfile(source, scratch)
         return
@@ -84,30 +48,48 @@ def _local_sources(name: str, mirror: PathLike | None) -> Iterator[Path]:
         yield Path(grakel.origin).parent / "tests" / "data" / "MUTAG"
 
 
-def _download(url: str, name: str, timeout: float, scratch: Path) -> None:
+def _download(url: str, file: File, scratch: Path, timeout: float) -> None:
+    packed, replies = url.endswith((".gz", ".tgz")), []
+
+    def on_reply(reply: requests.Response, **_: object) -> None:
+        replies.append(reply)
+        if packed:  # Some servers call a .gz file's own compression an encoding. It must stay.
+            reply.raw.headers.discard("Content-Encoding")
+
+    def on_chunk(_: int) -> None:
+        if stream.tell() > archives.MAX_UNPACKED_BYTES:
+            raise Failure("far too large to be the file")
+
+    headers = {"Accept-Encoding": "identity"} if packed else {}
+    get = pooch.HTTPDownloader(
+        True, 2**14, timeout=timeout, headers=headers, hooks={"response": on_reply}
+    )
     try:
-        with requests.get(url, stream=True, timeout=timeout) as response:
-            if response.status_code != 200:
-                asked = response.headers.get("Retry-After", "")
-                wait = float(asked) if asked.isdecimal() else 0.0
-                transient = response.status_code in _TRANSIENT_STATUSES
-                raise _Failure(f"HTTP {response.status_code}", wait if transient else None)
-            length = response.headers.get("Content-Length", "")
-            total = int(length) if length.isdecimal() else None
-            with (
-                scratch.open("wb") as stream,
-                tqdm(desc=name, total=total, unit="B", unit_scale=True, mininterval=1) as bar,
-            ):
-                for chunk in response.iter_content(1 << 14):
-                    bar.update(stream.write(chunk))
-                    if stream.tell() > archives.MAX_UNPACKED_BYTES:
-                        raise _Failure("far too large to be the file")
-    except requests.exceptions.ChunkedEncodingError as error:
-        raise _Failure("the download was cut short", 0.0) from error
-    except requests.RequestException as error:
-        if isinstance(error, requests.Timeout) or "timed out" in str(error):
-            raise _Failure(f"stalled for {timeout:g} s", 0.0) from error
-        raise _Failure(f"no connection ({type(error).__name__})", 0.0) from error
+        with scratch.open("wb") as stream:
+            get(url, CallbackIOWrapper(on_chunk, stream, "write"), None)
+        verify(file, scratch)
+    except (requests.RequestException, ValueError) as error:
+        raise _explained(error, timeout) from error
+    except Failure as failure:
+        if not any(name in replies[-1].headers for name in ("Content-Length", "Transfer-Encoding")):
+            raise Failure(f"{failure}; the reply gave no length and may be cut short", 0) from None
+        raise
+
+
+def _explained(error: Exception, timeout: float) -> Failure:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
+        wait = float(asked) if asked.isdecimal() else 0
+        return Failure(f"HTTP {status}", wait if status in _TRANSIENT_STATUSES else None)
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return Failure("the download was cut short", 0)
+    cause: BaseException = error
+    while cause.__context__:
+        cause = cause.__context__
+    if isinstance(cause, TimeoutError):
+        return Failure(f"stalled for {timeout:g} s", 0)
+    kind = "TLS failed" if isinstance(error, requests.exceptions.SSLError) else "no connection"
+    return Failure(f"{kind} ({cause})", 0)
 
 
 def fetch(
@@ -126,23 +108,22 @@ def fetch(
     apart at first and twice as long each time.
     """
     file = lookup_file(file_name)
-    sources: dict[str, Callable[[Path], None]] = {
-        **{str(path): partial(_copy, path) for path in _local_sources(file_name, mirror)},
-        **{url: partial(_download, url, file_name, timeout) for url in file.urls},
-    }
-    failures: dict[str, _Failure] = {}
-    pending = list(sources)
+    failures: dict[Path | str, Failure] = {}
+    pending: list[Path | str] = [*_local_sources(file_name, mirror), *file.urls]
     for attempt in range(1, attempts + 1):
         for source in pending:
             try:
                 with atomic(destination) as scratch:
-                    sources[source](scratch)
-                    _verify(file, scratch)
-            except _Failure as failure:
+                    if isinstance(source, Path):
+                        _copy(source, scratch)
+                        verify(file, scratch)
+                    else:
+                        _download(source, file, scratch, timeout)
+            except Failure as failure:
                 failures[source] = failure
                 print(f"{source}: {failure}", file=sys.stderr)
             else:
-                return source
+                return str(source)
         pending = [source for source in pending if failures[source].wait is not None]
         if pending and attempt < attempts:
             asked = min(failures[source].wait or 0.0 for source in pending)

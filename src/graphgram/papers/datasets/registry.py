@@ -15,12 +15,16 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class File:
-    """A download. An archive that upstream repacks is verified by its `members`' checksums."""
+    """A download. An archive that upstream repacks is verified by its `members`' checksums.
+
+    Where `sha256` has not been confirmed upstream, a LIBSVM file may pass by its `content`.
+    """
 
     name: str
     urls: list[str]
     sha256: str | None = None
     members: dict[str, str] = field(default_factory=dict)
+    content: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Dataset:
     edges: int | None = None
     positives: int | None = None
     drop_label: str | None = None  # vertices with this label are removed
+    targets: list[str] = field(default_factory=list)  # of a table: the columns to learn
+    split: str | None = None  # the column that holds the published split
 
 
 @cache
