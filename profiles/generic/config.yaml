@@ -14,7 +14,7 @@ cluster-generic-submit-cmd: >-
   sbatch --parsable --job-name={rule} --output=results/logs/cluster/%j.log
   --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
 cluster-generic-status-cmd: slurm-status
-cluster-generic-cancel-cmd: scancel
+cluster-generic-cancel-cmd: slurm-cancel
 
 # The examples below are UNTRIED. Replace all three Slurm settings with one of them. They have no
 # status command, so Snakemake will not notice a job that the scheduler kills outright.

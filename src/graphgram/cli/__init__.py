@@ -33,27 +33,47 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")
+def _run(words: list[str]) -> int:
     try:
         if words[:1] == ["run"]:  # Its arguments are Snakemake's, and pass through unparsed.
             args = argparse.Namespace(command="run", snakemake_args=words[1:])
         else:
             args = _parse(words)
         return import_module(f"graphgram.cli.{args.command}").run(args)
-    except InputError as error:
-        print(f"graphgram: error: {error}", file=sys.stderr)
-        return 2
-    except MemoryError:
-        print(
-            "graphgram: error: out of memory. Use less data or a larger machine.", file=sys.stderr
-        )
-        return 1
-    except KeyboardInterrupt:
-        print("graphgram: interrupted", file=sys.stderr)
-        return 130
-    except BrokenPipeError:
+    finally:
+        print(end="", flush=True)  # A failure to print must come now, and not as Python exits.
+
+
+def _fail(message: object, status: int) -> int:
+    print(f"graphgram: {message}", file=sys.stderr)
+    return status
+
+
+def _discard_unprinted() -> bool:
+    """Whether the standard output is failing. If so, what still waits for it is dropped."""
+    try:
+        print(end="", flush=True)
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return True
+    return False
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # for a file's name that is not UTF-8
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        return _run(list(sys.argv[1:] if argv is None else argv))
+    except InputError as error:
+        return _fail(f"error: {error}", 2)
+    except MemoryError:
+        return _fail("error: out of memory. Use less data or a larger machine.", 1)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except BrokenPipeError:
+        _discard_unprinted()
         return 141
+    except OSError as error:
+        place = "standard output" if _discard_unprinted() else "cannot read or write"
+        return _fail(f"error: {error.filename or place}: {error.strerror or error}", 2)

@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from graphgram.errors import InputError
 from graphgram.papers.layout import workflow_root
 
 
@@ -21,11 +22,24 @@ def _packaged(argument: str) -> str:
     return argument
 
 
+def _check_config_files(arguments: list[str]) -> None:
+    """Snakemake would end with a traceback."""
+    parser = argparse.ArgumentParser(prog="graphgram run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="*", default=[])
+    for position, name in enumerate(parser.parse_known_args(arguments)[0].configfile):
+        if position and not os.path.exists(name):
+            raise InputError(f"{name}: no such file of settings. Targets go before --configfile.")
+        if os.path.isdir(name) or not os.access(name, os.R_OK):
+            raise InputError(f"{name}: --configfile must name a file that can be read")
+
+
 def command(arguments: list[str]) -> list[str]:
     snakefile = str(workflow_root() / "Snakefile")
     return [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *map(_packaged, arguments)]
 
 
 def run(args: argparse.Namespace) -> int:
+    words = command(args.snakemake_args)
+    _check_config_files(words)
     # Snakemake takes this process's place, so that it receives the signals meant for the run.
-    os.execv(sys.executable, command(args.snakemake_args))
+    os.execv(sys.executable, words)

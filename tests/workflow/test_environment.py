@@ -1,0 +1,65 @@
+"""The workflow as a remote module, and with paths that Snakemake cannot take."""
+
+import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from graphgram.cli import main
+from graphgram.papers.layout import workflow_root
+
+DATA = "results/datasets/toy.npz"
+
+
+@pytest.fixture
+def deployed(new_project, tmp_path):
+    """A project with the Snakefile that the catalog's `snakedeploy` writes."""
+    handler = partial(SimpleHTTPRequestHandler, directory=workflow_root())
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        project = new_project()
+        address = f"http://127.0.0.1:{server.server_port}/workflow/Snakefile"
+        (project.folder / "Snakefile").write_text(
+            f"module graphgram:\n    snakefile: {address!r}\n    config: config\n"
+            "use rule * from graphgram\n"
+        )
+        project.launcher = [sys.executable, "-m", "snakemake", "--cores=1"]
+        project.environment |= {"no_proxy": "127.0.0.1", "XDG_CACHE_HOME": str(tmp_path)}
+        yield project
+        server.shutdown()
+
+
+def test_a_remote_module_runs_beside_the_package(deployed):
+    deployed.run(DATA)
+    assert (deployed.folder / DATA).exists()
+
+
+def test_a_remote_module_says_what_to_install(deployed):
+    hide = "import sys; sys.modules['graphgram'] = None; from snakemake.cli import main; main()"
+    deployed.launcher = [sys.executable, "-c", hide, "--cores=1"]
+    output = deployed.run(DATA, fails=True)
+    assert 'pip install "graphgram[chem,cluster] @ git+' in output
+    assert "Traceback" not in output and "No module named" not in output
+
+
+def test_a_path_with_a_placeholder_is_refused(new_project):
+    networks = {"net": {"graphs": ["a.csv", "<b>/a.csv"], "labels": "labels.csv"}}
+    output = new_project(transduction={"own_networks": networks}).run("--dry-run", fails=True)
+    assert "`transduction.own_networks.net.graphs`: Snakemake cannot use a path with <b>" in output
+    assert "Traceback" not in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--configfile=<b>.yaml"], "<b>.yaml: --configfile must name a file"),
+        (["--configfile", "config/paper.yaml", "figures"], "Targets go before --configfile"),
+    ],
+)
+def test_run_names_a_missing_file_of_settings(tmp_path, monkeypatch, capsys, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.execv", lambda *_: pytest.fail("Snakemake was started"))
+    assert main(["run", *arguments]) == 2
+    assert message in capsys.readouterr().err
