@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphgram import InputError
+from graphgram.io.network_data import read_networks
+from graphgram.io.network_options import Account, NetworkOptions
 from graphgram.io.networks import read_network
-from graphgram.io.vertex_labels import read_labelled_networks
 
 EDGES = [("Zoë", "007"), ("007", "NA"), ("NA", "7"), ("7", "Van Dyke"), ("Van Dyke", "Zoë")]
 CLEAN = "source,target\n" + "".join(f"{a},{b}\n" for a, b in EDGES)
@@ -59,7 +60,7 @@ def pairs(edges):
 
 def edges_of(path):
     file = read_network(path)
-    names = np.array(file.namings[0])
+    names = file.namings[0].index
     return pairs(zip(names[file.network.rows], names[file.network.cols], strict=True))
 
 
@@ -71,7 +72,7 @@ def labels_of(data):
 def test_a_saved_table_reads_as_the_clean_one(save, how):
     edges, labels = save(SAVINGS[how](CLEAN)), save(SAVINGS[how](LABELS), "labels.csv")
     assert edges_of(edges) == pairs(EDGES)
-    assert labels_of(read_labelled_networks([edges], labels)) == LABELLED
+    assert labels_of(read_networks([edges], labels)) == LABELLED
 
 
 def test_workbooks_and_zips(tmp_path):
@@ -125,17 +126,21 @@ def test_what_other_libraries_write_reads_back(tmp_path_factory, name, n, seed, 
 
 
 def test_what_is_lost_or_doubtful_is_noted(save):
-    notes = read_network(save("source,target,weight\na,b,1\nb,a,2\na,a,1\nb,c,0\nA,c,1\n"))
-    assert notes.network.notes == (
+    account = Account()
+    text = "Mail\nsource,target,weight\na,b,1\n\nb,a,2\na,a,1\nb,c,0\nA,c,\n"
+    network = read_network(save(text), account=account).network
+    assert [note.split(": ", 1)[1] for note in account.notes if "Passed over" not in note] == [
+        "edges without a weight, taken as 1: 1",
         "names such as 'a' and 'A' kept apart",
         "edges of weight 0 left out: 1",
         "loops left out: 1",
-        "repeated edges counted once: 1",
-        "weights ignored",
-    )
+    ]
+    assert any("1 line above the table, 1 line" in note for note in account.notes)
+    assert network.simplified == ("repeated edges counted once: 1", "weights ignored")
     missing = save(f"u,v\nNaN,2\n{RING}")
     assert edges_of(missing) == pairs([("NaN", "2"), *RING_EDGES])
-    assert "not numbers, as most are: 1 ('NaN')" in read_network(missing).network.notes[-1]
+    read_network(missing, account=account)
+    assert "not numbers, as most are: 1 ('NaN')" in account.notes[-1]
 
 
 GRAPHML = '<graphml xmlns="http://graphml.graphdrawing.org/xmlns"><graph edgedefault="undirected">'
@@ -147,15 +152,15 @@ MATRIX = "%%MatrixMarket matrix coordinate pattern general\n"
     [
         ("a.csv", "", "empty"),
         ("a.csv", "source,target\n", "no edges"),
-        ("a.csv", f"{RING}5\n", "line 5 .*two vertices"),
-        ("a.csv", f"u,v\n,2\n{RING}", "line 2 .*two vertices"),
-        ("a.csv", f"u,v\n#DIV/0!,2\n{RING}", "line 2 .*two vertices"),
-        ("a.csv", "source,target\nSmith, J.,Ada\nAda,Ben\nBen,Cy\n", "line 2 .*quotes"),
-        ("a.csv", "source,target,weight\na,b,-1\n", "line 2 .*negative"),
-        ("a.csv", "source,target,weight\na,b,high\n", "line 2 .*not a number"),
+        ("a.csv", f"{RING}5\n", "line 5: .*two vertices"),
+        ("a.csv", f"u,v\n,2\n{RING}", "line 2: .*two vertices"),
+        ("a.csv", f"u,v\n#DIV/0!,2\n{RING}", "line 2: .*two vertices"),
+        ("a.csv", "source,target\nSmith, J.,Ada\nAda,Ben\nBen,Cy\n", "line 2: .*quotes"),
+        ("a.csv", "source,target,weight\na,b,-1\n", "line 2: .*negative"),
+        ("a.csv", "source,target,weight\na,b,high\n", "line 2: .*not a number"),
         ("a.csv", "0,1,0,0\n1,0,1,0\n0,1,0,1\n0,0,1,0\n", "adjacency matrix"),
         ("a.json", '{"nodes": []}', "not an edge list"),
-        ("a.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "undefined target 2"),
+        ("a.gml", "graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "'2', which is not a node"),
         ("a.gml", "graph [ node [ id 1", "cannot read as GML"),
         ("a.graphml", GRAPHML, "cannot read as GraphML"),
         (
@@ -187,7 +192,7 @@ def test_bad_networks_name_the_file_and_the_cause(save, name, text, message):
     ],
 )
 def test_label_files(save, text, expected):
-    assert labels_of(read_labelled_networks([save(RING)], save(text, "y.txt"))) == expected
+    assert labels_of(read_networks([save(RING)], save(text, "y.txt"))) == expected
 
 
 @pytest.mark.parametrize(
@@ -207,60 +212,60 @@ def test_label_files(save, text, expected):
 )
 def test_bad_label_files(save, text, message):
     with pytest.raises(InputError, match=f"y.csv.*{message}"):
-        read_labelled_networks([save(RING)], save(text, "y.csv"))
+        read_networks([save(RING)], save(text, "y.csv"))
 
 
 def test_a_label_for_a_vertex_without_edges(save):
     labels = save("id,class\n1,a\n2,b\n9,b\n", "y.csv")
-    data = read_labelled_networks([save(RING)], labels)
+    data = read_networks([save(RING)], labels)
     assert data.names[-1] == "9"
     assert "isolated vertices: 1 ('9')" in data.notes[0]
     with pytest.raises(InputError, match="line 4: '9' is not a vertex"):
-        read_labelled_networks([save(f"{MATRIX}3 3 1\n1 2\n", "a.mtx")], labels)
+        read_networks([save(f"{MATRIX}3 3 1\n1 2\n", "a.mtx")], labels)
 
 
 def test_words_that_are_taken_as_unlabelled_are_named(save):
-    labels = save("id,class\n1,low\n2,none\n3,high\n1001,none\n", "y.csv")
-    data = read_labelled_networks([save(RING)], labels)
+    labels = save("id,class\n1,low\n2,n/a\n3,high\n1001,n/a\n", "y.csv")
+    data = read_networks([save(RING)], labels)
     assert labels_of(data) == {"1": "low", "3": "high"}
-    assert "taken as unlabelled: 2 ('none')" in data.notes[0]
+    assert "taken as unlabelled: 2 ('n/a')" in data.notes[0]
 
 
 def test_labels_in_the_order_of_a_matrix(save):
     graph, labels = save(f"{MATRIX}3 3 1\n1 2\n", "a.mtx"), save("a\nNA\nb\n", "y.txt")
-    assert labels_of(read_labelled_networks([graph], labels)) == {"1": "a", "3": "b"}
+    assert labels_of(read_networks([graph], labels)) == {"1": "a", "3": "b"}
 
 
 @pytest.mark.parametrize("name", ["a.graphml", "a.gml"])
 def test_labels_from_a_networks_own_attributes(tmp_path, name):
     graph = nx.karate_club_graph()
     WRITERS[name](graph, tmp_path / name)
-    data = read_labelled_networks([tmp_path / name], tmp_path / name)
+    data = read_networks([tmp_path / name], tmp_path / name)
     assert labels_of(data) == {str(node): club for node, club in graph.nodes(data="club")}
 
 
 def test_several_networks_are_joined_by_name(save):
     paths = [save("a b\nb c\n", "1.txt"), save("d c\nc a\n", "2.txt")]
     labels = save("a x\nd y\n", "y.txt")
-    data = read_labelled_networks(paths, labels)
+    data = read_networks(paths, labels)
     assert data.names == ["a", "b", "c", "d"]
     assert [np.c_[g.rows, g.cols].tolist() for g in data.networks] == [
         [[0, 1], [1, 2]],
         [[0, 2], [2, 3]],
     ]
     with pytest.raises(InputError, match="shares no vertex"):
-        read_labelled_networks([paths[0], save(RING)], labels)
+        read_networks([paths[0], save(RING)], labels)
 
 
 def test_polblogs_loads_despite_its_repeated_edges(data_dir):
     path = data_dir / "polblogs.zip"
-    data = read_labelled_networks([path], path, "value")
+    data = read_networks([path], path, NetworkOptions(label="value"))
     assert np.bincount(data.codes).tolist() == [758, 732]
     assert len(data.networks[0].rows) == 16_715
     assert any(note.endswith("repeated edges counted once: 65") for note in data.notes)
 
 
 def test_cora_loads_with_its_own_classes(data_dir):
-    data = read_labelled_networks([data_dir / "cora.zip"], data_dir / "cora.zip")
+    data = read_networks([data_dir / "cora.zip"], data_dir / "cora.zip")
     assert (len(data.names), len(data.networks[0].rows), len(data.classes)) == (2708, 5278, 7)
     assert data.codes.min() == 0

@@ -1,269 +1,174 @@
-"""Edge lists in delimited text or a workbook. Names stay text, so `007` is not `7`."""
+"""Edge lists in delimited text or a workbook, with the dialects of SNAP, KONECT and networkx."""
 
 import re
-import unicodedata
-from array import array
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from decimal import Decimal
+from contextlib import suppress
 from itertools import islice
+
+import numpy as np
+import pandas as pd
 
 from graphgram.errors import InputError
 from graphgram.io.archives import Member
-from graphgram.io.classes import key, number
-from graphgram.io.tabular import Row, Table, open_table
+from graphgram.io.columns import key
+from graphgram.io.edge_columns import SOURCE, choose_ends, edge_table
+from graphgram.io.frames import read_frame
+from graphgram.io.network_file import NetworkFile, Reading
+from graphgram.io.network_options import some
+from graphgram.io.sheets import Row, Sheet, make_row, open_sheet
+from graphgram.io.tables import Table
+from graphgram.io.values import SHEET_ERROR, parse_number
+from graphgram.io.vertex_names import Names
 
-_END = r"(node|vertex|id|name|label)*"
-_TAIL = re.compile(rf"{_END}(source|src|from|tail|start|origin|sender|citing){_END}")
-_HEAD = re.compile(rf"{_END}(target|tgt|dst|dest|destination|to|head|end|receiver|cited){_END}")
-_WEIGHTS = ("weight", "weights", "edgeweight", "w", "value", "strength")
-_NO_WEIGHT = ("", "na", "nan", "null", "none")
-_NETWORKX_LINE = re.compile(r"([^\s,;]+)\s+([^\s,;]+)\s+\{(.*)\}")
-_HEADER_ROWS = 30
-SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")
-
-
-@dataclass
-class EdgeList:
-    """Vertices are numbered in the order in which they first appear."""
-
-    names: list[str] = field(default_factory=list)
-    tails: "array[int]" = field(default_factory=lambda: array("q"))
-    heads: "array[int]" = field(default_factory=lambda: array("q"))
-    weights: "array[float]" = field(default_factory=lambda: array("d"))
-    notes: list[str] = field(default_factory=list)
+_ITEM = re.compile(r"'(\w+)': (?:np\.\w+\()?'?([^,)}']*)")  # of a dictionary, as Python prints it
+_STRENGTHS = ("w", "value", "strength", "column3")
 
 
-@dataclass(frozen=True)
-class _Layout:
-    """The line on which the edges start, and their columns. `width` is the most cells allowed."""
+def read_edge_list(member: Member, reading: Reading) -> NetworkFile:
+    options = reading.options
+    table = _networkx_table(member) or edge_table(_sheet(member), options)
+    if not any(table.sample.values()):
+        raise reading.error("has no edges")
+    table = _cytoscape_table(table) or table
+    source, target = choose_ends(table, options)
+    reading.account.taken.append(f"{table.where}: edges from {source!r} and {target!r}")
+    banner = " ".join(" ".join(row.cells) for row in table.sheet.sample if row.line < table.start)
+    konect = re.match(r"% ?(sym|asym|bip) (\S*)", banner) or ["", "", ""]
+    others = [name for name in table.names[table.indexed :] if name not in (source, target)]
+    kinds = [name for name in others if set(table.sample[name]) <= {"Directed", "Undirected"}][:1]
+    others = [name for name in others if name not in kinds]
+    defined = member.suffix == ".ncol" or konect[2] in ("positive", "posweighted")
+    weight = reading.weight_name(others, others[0] if defined and others else None)
 
-    start: int
-    width: int
-    tail: int = 0
-    head: int = 1
-    weight: int | None = None
-    header: Row | None = None
-
-
-def read_edge_list(member: Member) -> EdgeList:
-    table = _without_comments(_networkx_table(member) or open_table(member, _has_header))
-    if not table.sample:
-        raise InputError(f"{table.where}: has no edges")
-    layout = _layout(table)
-    edges, place = EdgeList(), dict[str, int]()
-    for row in table.rows():
-        if row.line < layout.start or (layout.header and row.cells == layout.header.cells):
-            continue
-        tail, head = row.cell(layout.tail), row.cell(layout.head)
-        if not tail or not head or any(map(SPREADSHEET_ERROR.fullmatch, (tail, head))):
-            raise InputError(f"{_place(table, row)}: an edge needs two vertices")
-        if len(row.cells) > layout.width:
-            raise InputError(
-                f"{_place(table, row)}: {len(row.cells)} cells, not {layout.width}. "
-                "Give one edge a line, and put quotes around a name that holds the separator."
-            )
-        edges.tails.append(place.setdefault(tail, len(place)))
-        edges.heads.append(place.setdefault(head, len(place)))
-        edges.weights.append(1.0 if layout.weight is None else _weight(table, row, layout.weight))
-    if not place:
-        raise InputError(f"{table.where}: has no edges")
-    edges.names = list(place)
-    _join_numbers(edges)
-    edges.notes += _doubts(layout, edges)
-    return edges
+    frame, weights = _read(table, [source, target, *kinds], weight, others, reading)
+    for note in table.notes():
+        reading.account.notes.append(f"{table.where}: {note}")
+    names, ends = _number(frame[source], frame[target], konect[1] == "bip", reading)
+    directed: bool | np.ndarray | None = None
+    if kinds:
+        directed = (frame[kinds[0]] == "Directed").to_numpy()
+    elif stated := konect[1] or "".join(re.findall(r"# (Directed|Undirected) graph", banner)[:1]):
+        directed = stated in ("asym", "Directed")
+    del frame
+    doubt = "" if table.header or options.header is False else _doubt(table, names, ends)
+    network = reading.network(len(names), ends, weights, directed)
+    return NetworkFile(reading.where, network, [names], declared=False, doubt=doubt)
 
 
-def spelling(name: str) -> str:
-    """A name without case or repeated blanks, and a whole number without a program's format.
+def _sheet(member: Member) -> Sheet:
+    """Of a workbook, the sheet with a column of sources. A line of text ends at a lone `#`."""
+    sheet = open_sheet(
+        member, lambda one: any(SOURCE.is_named(c) for row in one.sample[:30] for c in row.cells)
+    )
+    if sheet.separator != " " or not any("#" in row.cells[2:] for row in sheet.sample):
+        return sheet
 
-    Leading zeros stay, and so does `1.000`, which could be either 1 or 1000.
-    """
-    if name.isascii() and name.isdigit():
-        return name
-    name = " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]000", name):
-        return name
-    if re.fullmatch(r"[1-9]\d{0,2}([., ]\d{3})+", name):
-        return re.sub(r"\D", "", name)
-    if re.fullmatch(r"\d(\.\d{1,20})?e\+[01]\d", name) and Decimal(name) % 1 == 0:
-        return str(int(Decimal(name)))
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", name)
+    def rows() -> Iterator[Row]:
+        for row in sheet.rows():
+            yield make_row(row.line, row.cells[: [*row.cells, "#", "#"].index("#", 2)], row.blanks)
 
-
-def _join_numbers(edges: EdgeList) -> None:
-    """Where every name is a whole number, `12.0` in one column is the `12` of the other."""
-    spelt = list(map(spelling, edges.names))
-    place = {name: i for i, name in enumerate(dict.fromkeys(spelt))}
-    if len(place) < len(spelt) and all(map(str.isdigit, place)):
-        odd = next(name for name in edges.names if name not in place)
-        edges.notes.append(f"names such as {odd!r} read as {spelling(odd)!r}")
-        edges.names = list(place)
-        edges.tails = array("q", (place[spelt[end]] for end in edges.tails))
-        edges.heads = array("q", (place[spelt[end]] for end in edges.heads))
-
-
-def _place(table: Table, row: Row) -> str:
-    return f"{table.where}, line {row.line} ({' | '.join(row.cells)[:60]})"
+    return Sheet(sheet.where, rows, " ")
 
 
 def _networkx_table(member: Member) -> Table | None:
-    """networkx ends each line with a dictionary, whose commas and blanks separate no cells."""
-    lines = (line.strip() for line in member.text(4096).splitlines())
-    if not _NETWORKX_LINE.fullmatch(next((x for x in lines if x and x[0] != "#"), "")):
+    """networkx ends each line with a dictionary of attributes, which become columns."""
+    first = next((x for x in member.text(4096).splitlines() if x.strip() and x[0] != "#"), "")
+    found = re.fullmatch(r"[^{]+?(\W{1,3}?)[^{]+?\1\{('.*)?\}\s*", first)
+    if not found:
         return None
-
-    def rows() -> Iterator[Row]:
-        with member.open_text() as stream:
-            for line, text in enumerate(map(str.strip, stream), 1):
-                if found := _NETWORKX_LINE.fullmatch(text):
-                    weight = re.search(r"'weight': (?:np\.\w+\()?([^,)]+)", found[3])
-                    yield Row(line, [found[1], found[2], weight[1] if weight else "1"])
-                elif text:
-                    yield Row(line, text.split())
-
-    return Table(member.where, rows, " ")
-
-
-def _without_comments(table: Table) -> Table:
-    """Lines that start with # or % are comments, unless names do too, as hashtags do."""
-    marks = tuple(
-        mark for mark in "#%" if not any(re.match(rf"{mark}\w", r.cell(1)) for r in table.sample)
+    keys = dict.fromkeys(
+        name for _, text in islice(member.lines(), 10_000) for name, _ in _ITEM.findall(text)
     )
 
     def rows() -> Iterator[Row]:
-        for row in table.rows():
-            if not row.cells[0].startswith(marks) or SPREADSHEET_ERROR.fullmatch(row.cells[0]):
-                remarks = (i for i, cell in enumerate(row.cells) if i > 1 and cell == "#")
-                yield Row(row.line, row.cells[: next(remarks, None)])
-            elif row.line <= _HEADER_ROWS:
-                bare = Row(row.line, list(filter(None, [row.cells[0][1:], *row.cells[1:]])))
-                if len(bare.cells) == len(table.sample[-1].cells) and _named_ends(bare):
-                    yield bare  # A header behind a comment sign.
+        for line, text in member.lines():
+            ends, _, attributes = text.partition(found[1] + "{")
+            values, cells = dict(_ITEM.findall(attributes)), ends.split(found[1])
+            if len(cells) != 2 and not text.startswith("#"):
+                raise InputError(f"{member.where}, line {line}: an edge needs two vertices")
+            yield make_row(line, cells + [values.get(name, "") for name in keys])
 
-    return Table(table.where, rows, table.separator)
-
-
-def _named_ends(row: Row) -> tuple[int, int] | None:
-    """The two columns that a header calls the ends of an edge."""
-    keys = list(map(key, row.cells))
-    tails = [i for i, name in enumerate(keys) if _TAIL.fullmatch(name)]
-    heads = [i for i, name in enumerate(keys) if _HEAD.fullmatch(name)]
-    return (tails[0], heads[0]) if tails and heads else None
+    header = Row(0, ["first vertex", "second vertex", *keys])
+    return Table.under(Sheet(member.where, rows, found[1][0]), header, 1, "#")
 
 
-def _has_header(table: Table) -> bool:
-    return any(map(_named_ends, table.sample[:_HEADER_ROWS]))
+def _cytoscape_table(table: Table) -> Table | None:
+    """Cytoscape exports no ends, but calls each edge `source (relation) target`."""
+    ends = re.compile(r"(.+?) \([^()]*\) (.+)")
+    called = table.sample.get("shared name", table.sample.get("name", [""]))
+    if any(map(SOURCE.is_named, table.names)) or not all(map(ends.fullmatch, called)):
+        return None
+    column = table.names.index("shared name" if "shared name" in table.names else "name")
+
+    def rows() -> Iterator[Row]:
+        for row in table.checked_rows():
+            found = ends.fullmatch(row.cell(column))
+            yield make_row(row.line, [*(found.groups() if found else ("", "")), *row.cells])
+
+    return Table.under(Sheet(table.where, rows), Row(0, ["source", "target", *table.names]), 1)
 
 
-def _layout(table: Table) -> _Layout:
-    sample = table.sample
-    widths = Counter(len(row.cells) for row in sample[len(sample) // 2 :])
-    width = max(2, widths.most_common(1)[0][0])
-    named = [row for row in sample[:_HEADER_ROWS] if _named_ends(row)]
-    if named:
-        header = min(named, key=lambda row: abs(len(row.cells) - width))
-        return _under(header, *_named_ends(header) or (0, 1))
-    _refuse_matrix(table, width)
-    numeric = [None not in map(number, (row.cell(0), row.cell(1))) for row in sample]
-    if sum(numeric) > len(sample) / 2:
-        first = numeric.index(True)
-        while first and _broken_edge(sample[first - 1], width):
-            first -= 1
-        header_row = sample[first - 1] if first else None
-    else:
-        first = next((i for i, row in enumerate(sample) if len(row.cells) in (width, 2)), 0)
-        header_row = sample[first] if _heads_text(sample[first], sample[first + 1 :]) else None
-        first += header_row is not None
-    if header_row and len(header_row.cells) == width:
-        skip = int(width > 2 and not header_row.cells[0])  # The row numbers of a data frame.
-        return _under(header_row, skip, skip + 1)
-    weights = [number(row.cell(2)) for row in sample[first:] if row.cell(2)]
-    weighted = sum(weight is not None for weight in weights) > len(weights) / 2
-    return _Layout(sample[first].line, width, weight=2 if weighted else None)
+def _read(
+    table: Table, text: list[str], weight: str | None, others: list[str], reading: Reading
+) -> tuple[pd.DataFrame, np.ndarray | None]:
+    """The columns and the weights. Where a column might be weights, only its signs count."""
+    likely = [
+        name
+        for name in others
+        if key(name) in _STRENGTHS and parse_number(table.sample[name][0]) is not None
+    ]
+    column = weight or (likely[0] if likely and not reading.options.unweighted else None)
+    if column is None:
+        return read_frame(table, text), None
+    frame = None
+    with suppress(InputError):  # Percentages and faults are dealt with below.
+        frame = read_frame(table, text, [column])
+    frame = read_frame(table, [*text, column]) if frame is None else frame
+    weights = reading.weights(frame[column], table.sheet.separator)
+    return frame, weights if weight else np.sign(weights)
 
 
-def _broken_edge(row: Row, width: int) -> bool:
-    """Whether a row above numbered edges is one of them, and so no title or header."""
-    if row.cells[:3] == ["", "0", "1"]:  # A data frame whose columns have no names.
-        return False
-    return number(row.cell(0)) is not None or (
-        len(row.cells) == width and number(row.cell(1)) is not None
+def _number(
+    tails: pd.Series, heads: pd.Series, two_sides: bool, reading: Reading
+) -> tuple[Names, np.ndarray]:
+    """Vertices in the order in which they first appear, and the two of each edge."""
+    left, right = tails.cat.categories, heads.cat.categories
+    for column in (tails, heads):
+        texts = column.cat.categories
+        bad = [
+            x for x in texts.to_numpy() if not x or (x[0] == "#" and re.fullmatch(SHEET_ERROR, x))
+        ]
+        if bad:
+            raise reading.error("an edge needs two vertices", column.isin(bad).idxmax())
+    if two_sides:
+        right = "right:" + right
+        reading.note("each side is numbered from 1, so those of column 2 are named like 'right:1'")
+    codes, distinct = pd.factorize(np.concatenate([left, right]))
+    ends = np.c_[codes[tails.cat.codes], codes[len(left) :][heads.cat.codes]]
+    numbers, order = pd.factorize(ends.ravel())
+    names = Names(distinct[order])
+    if not names.spelt.is_unique:
+        twin = names.spelt.duplicated().argmax()
+        first = names.index[np.argmax(names.spelt == names.spelt[twin])]
+        joined = all(map(str.isdigit, names.spelt))  # `12.0` in one column is `12` in the other.
+        how = "read as one" if joined else "kept apart"
+        reading.note(f"names such as {first!r} and {names.index[twin]!r} {how}")
+        if joined:
+            codes, distinct = pd.factorize(names.spelt)
+            names, numbers = Names(distinct), codes[numbers]
+    text = [name for name in names.spelt.to_numpy() if not name[:1].isdigit()]
+    if 0 < len(text) <= len(names) / 5:
+        odd = names.index[names.spelt.isin(text)]
+        reading.note(f"names that are not numbers, as most are: {len(odd)} ({some(odd)})")
+    return names, numbers.reshape(-1, 2)
+
+
+def _doubt(table: Table, names: Names, ends: np.ndarray) -> str:
+    """A first line of two words that never recur may be a header."""
+    first = names.index[:2]
+    if len(ends) < 3 or ends[1:].min() < 2 or not all(re.fullmatch(r"\D{2,}", x) for x in first):
+        return ""
+    return (
+        f"{table.where}, line {table.start}: {some(first)} could be a header, or an edge that "
+        "touches no other. Say which with --header or --no-header."
     )
-
-
-def _under(header: Row, tail: int, head: int) -> _Layout:
-    keys = list(map(key, header.cells))
-    weight = next((keys.index(name) for name in _WEIGHTS if name in keys), None)
-    return _Layout(header.line + 1, len(keys), tail, head, weight, header)
-
-
-def _heads_text(row: Row, below: list[Row]) -> bool:
-    """Whether a row with no usual column name is a header, in a file whose names are text."""
-    used = {cell for other in below for cell in other.cells[:2]}
-    if not below or used.intersection(row.cells[:2]):
-        return False
-    over_numbers = row.cell(2) and number(row.cell(2)) is None and number(below[0].cell(2))
-    first, second = key(row.cell(0)), key(row.cell(1))
-    # user1 and user2 head a file unless the names below are of that kind too.
-    stem = first[:-1]
-    paired = second[:-1] == stem and first[-1:] + second[-1:] in ("12", "ab", "uv", "ij")
-    alike = any(key(name)[: len(stem)] == stem and len(name) < len(stem) + 4 for name in used)
-    return bool(over_numbers or not row.cells[0] or (paired and not alike))
-
-
-def _refuse_matrix(table: Table, width: int) -> None:
-    body = table.sample[-min(len(table.sample) - 1, 20) :]
-    if width < 4 or any(number(cell) is None for row in body for cell in row.cells[1:]):
-        return
-    if abs(sum(1 for _ in islice(table.rows(), width + 2)) - width) <= 1 and (
-        width > 5 or sum(number(cell) == 0 for row in body for cell in row.cells) >= width
-    ):
-        raise InputError(
-            f"{table.where}: looks like an adjacency matrix, not an edge list. Save it as Matrix "
-            "Market (scipy.io.mmwrite), or name two columns `source` and `target`."
-        )
-
-
-def _weight(table: Table, row: Row, column: int) -> float:
-    """Only a weight's sign is used, so it does not matter what a comma in it means."""
-    text = row.cell(column)
-    weight = number(text)
-    if weight is None and re.fullmatch(r"\d[\d.,'\s]*%?", text):
-        weight = float(re.sub(r"\D", "", text)[:15])
-    if weight is None and key(text) not in _NO_WEIGHT:
-        raise InputError(
-            f"{_place(table, row)}: the weight {text!r} is not a number. If this line is a header, "
-            "name its columns `source`, `target` and `weight`."
-        )
-    if weight is not None and weight < 0:
-        raise InputError(
-            f"{_place(table, row)}: a negative weight. An edge says that two vertices are alike, "
-            "so remove such edges."
-        )
-    return 1.0 if weight is None else weight
-
-
-def _doubts(layout: _Layout, edges: EdgeList) -> list[str]:
-    """Notes on what was read in one way, and might have been meant in another."""
-    notes = []
-    if layout.header and not _named_ends(layout.header):
-        ends = layout.header.cell(layout.tail), layout.header.cell(layout.head)
-        notes.append(f"columns {ends[0]!r} and {ends[1]!r} taken as the edges' ends")
-    alone = all(end > 1 for ends in (edges.tails, edges.heads) for end in islice(ends, 1, None))
-    if not layout.header and alone and len(edges.tails) > 1 and number(edges.names[0]) is None:
-        notes.append(
-            f"line {layout.start} ({', '.join(edges.names[:2])}) read as an edge; if it is a "
-            "header, name the columns `source` and `target`"
-        )
-    words = [name for name in edges.names if not name.isdigit() and number(name) is None]
-    if 0 < len(words) <= len(edges.names) / 5:
-        listed = ", ".join(map(repr, words[:5]))
-        notes.append(f"names that are not numbers, as most are: {len(words)} ({listed})")
-    first_spelt: dict[str, str] = {}
-    for name in edges.names:
-        if (other := first_spelt.setdefault(spelling(name), name)) != name:
-            notes.append(f"names such as {other!r} and {name!r} kept apart")
-            break
-    return notes

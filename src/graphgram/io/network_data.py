@@ -1,0 +1,253 @@
+"""Networks, labels and features, joined by the names of their vertices."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from graphgram._utils.files import PathLike
+from graphgram.errors import InputError
+from graphgram.graphs.network import Network
+from graphgram.io import vertex_classes, vertex_features
+from graphgram.io.archives import Member, members
+from graphgram.io.array_networks import FEATURES, read_array_network, read_arrays
+from graphgram.io.columns import key
+from graphgram.io.edge_lists import read_edge_list
+from graphgram.io.network_file import NetworkFile, Reading
+from graphgram.io.network_options import Account, NetworkOptions, some
+from graphgram.io.networks import open_member, read_network, reader_of
+from graphgram.io.values import SHEET_ERROR
+from graphgram.io.vertex_names import Names
+from graphgram.io.vertex_tables import VertexTable, no_vertices, read_vertex_table
+
+_TABLE_SUFFIXES = (".graphml", ".gml", ".csv", ".tsv", ".xlsx", ".content", ".npz", ".txt")
+
+
+@dataclass(frozen=True)
+class NetworkData:
+    """Networks on the vertices `names`. `codes` are places in `classes`, or −1 for unlabelled.
+
+    `taken`, `notes` and `unused` are sentences for the user: which column served for what, what
+    was left out or is in doubt, and what else the files hold.
+    """
+
+    names: list[str]
+    networks: list[Network]
+    classes: list[str]
+    codes: np.ndarray
+    features: sparse.csr_array | None
+    feature_names: list[str]
+    taken: list[str]
+    notes: list[str]
+    unused: list[str]
+
+
+def read_networks(
+    graphs: Sequence[PathLike],
+    labels: PathLike,
+    options: NetworkOptions | None = None,
+    own_features: bool = False,
+) -> NetworkData:
+    """A vertex that only some of the files have is isolated in the other networks.
+
+    `own_features` is for a method that uses weights and features. It takes those of a `.content`
+    or `.npz` file among the inputs, unless `options` names others.
+    """
+    options, account = options or NetworkOptions(), Account()
+    files = [read_network(path, options, account, own_features) for path in graphs]
+    if options.weight and not any(": weights from" in sentence for sentence in account.taken):
+        raise InputError(f"{files[0].where}: the edges have no column named {options.weight!r}")
+    known = _joined([names for file in files for names in file.namings])
+
+    described = matrix = None
+    if member := _feature_member([*graphs, labels], options, own_features, account):
+        if member.suffix == ".content":
+            described, matrix = vertex_features.content_features(member)
+        elif reader_of(member) is read_array_network:
+            described, matrix = vertex_features.array_features(member)
+        else:
+            described = _table(member, files, known, options, None, account)
+        known = (
+            known if described.names is None else known.plus(described.names[described.names != ""])
+        )
+
+    member = open_member(labels, _TABLE_SUFFIXES)
+    if member.suffix == ".content":
+        table = vertex_classes.content_labels(member)
+    elif reader_of(member) is read_array_network:
+        table = vertex_classes.array_labels(member, options.label)
+    else:
+        table = _table(member, files, known, options, options.labels_header, account)
+    labelled = vertex_classes.label_column(table, options.label, account)
+    label = labelled.columns.columns[0]
+    sources = {file.where: list(file.attributes) for file in files} | {
+        table.where: list(table.columns)
+    }
+    for where, columns in sources.items():
+        others = [name for name in columns if key(name) != key(label)]
+        if others and not (described and described.where == where):
+            account.unused.append(f"{where}: the vertices' {some(others)} (see --features)")
+
+    namings = _namings(files, labelled, account)
+    names = _joined(namings)
+    if described:
+        names, rows = _match(described, names, files, account)
+    names, vertices = _match(labelled, names, files, account)
+    classes, codes = vertex_classes.encode_labels(labelled, vertices, len(names), account)
+    networks = []
+    for file, own in zip(files, namings, strict=True):
+        places = np.arange(len(own)) if own is namings[0] else names.find(own.index)
+        if file.doubt and (codes[places[:2]] < 0).all():
+            raise InputError(file.doubt)
+        networks.append(file.network.renumbered(places, len(names)))
+
+    features, feature_names = None, []
+    if described:
+        given = np.array([*classes, ""], dtype=object)[codes]
+        features, feature_names = _features(described, matrix, rows, given, label, options, account)
+    said = (list(dict.fromkeys(part)) for part in (account.taken, account.notes, account.unused))
+    return NetworkData(
+        names.index.tolist(), networks, classes, codes, features, feature_names, *said
+    )
+
+
+def _joined(namings: Sequence[Names]) -> Names:
+    names = namings[0]
+    for other in namings[1:]:
+        names = names.plus(other.index)
+    return names
+
+
+def _feature_member(
+    paths: Sequence[PathLike], options: NetworkOptions, own: bool, account: Account
+) -> Member | None:
+    """The file that the user names, or one of the inputs whose format defines features."""
+    if options.features is not None:
+        return open_member(options.features, (".content", *_TABLE_SUFFIXES))
+    if options.feature_columns:
+        raise InputError("--feature chooses among the columns of a file. Name it with --features.")
+    for path in paths:
+        whole = str(path).lower().endswith(".npz")
+        for one in [open_member(path, ())] if whole else members(path):
+            if one.suffix == ".content" or (whole and read_arrays(one).keys() & set(FEATURES)):
+                if own and not options.no_features:
+                    return one
+                hint = "" if own else " (see --method auto)"
+                account.unused.append(f"{one.where}: the vertices' features{hint}")
+    return None
+
+
+def _table(
+    member: Member,
+    files: list[NetworkFile],
+    known: Names,
+    options: NetworkOptions,
+    header: bool | None,
+    account: Account,
+) -> VertexTable:
+    """A table of vertices, or their attributes in a network's file."""
+    if (reader := reader_of(member)) is read_edge_list:
+        return read_vertex_table(member, known, options, header, account)
+    file = next((file for file in files if file.where == member.where), None)
+    file = file or reader(member, Reading(member.where, NetworkOptions(unweighted=True), Account()))
+    names = max(file.namings, key=lambda names: known.count(names.index)).index.to_numpy()
+    return VertexTable(
+        file.where, names, pd.DataFrame(file.attributes, [0] * len(names), dtype=object)
+    )
+
+
+def _namings(files: list[NetworkFile], labelled: VertexTable, account: Account) -> list[Names]:
+    """For each network, the names that the labels use."""
+    used = [] if labelled.names is None else labelled.names
+    namings = [
+        max(file.namings, key=lambda names: names.count(used) if len(file.namings) > 1 else 0)
+        for file in files
+    ]
+    n = len(_joined(namings))
+    for file, names in zip(files, namings, strict=True):
+        if names is not namings[0] and not names.index.isin(namings[0].index).any():
+            raise InputError(f"{file.where}: shares no vertex name with {files[0].where}")
+        if len(names) < n:
+            account.notes.append(f"{file.where}: lacks {n - len(names)} of the others' vertices")
+    return namings
+
+
+def _in_order(table: VertexTable, names: Names, file: NetworkFile) -> np.ndarray:
+    """The vertices of rows that have no names: an array's, or those of a single column."""
+    n, is_array = len(table.columns), not any(table.columns.index[:1])
+    if not is_array and not (file.declared and n == file.network.n):
+        raise InputError(
+            f"{table.where}: give two columns, the vertex and its label. A single column does only "
+            "for a network that lists its vertices, as GraphML and Matrix Market do, with a line "
+            "for each in order and NA for the unlabelled."
+        )
+    vertices = names.find(Names.numbered(n, 0).index) if is_array else np.arange(n)
+    if file.declared and n == file.network.n and (vertices < 0).any():
+        return np.arange(n)
+    if len(pd.unique(vertices[vertices >= 0])) < len(names) or (file.declared and n > len(names)):
+        raise InputError(
+            f"{table.where}: its {n:,} rows stand for the vertices 0 to {n - 1}, but the network "
+            f"has {len(names):,}, which start {some(names.index, 3)}. Give a table with names."
+        )
+    return vertices
+
+
+def _match(
+    table: VertexTable, names: Names, files: list[NetworkFile], account: Account
+) -> tuple[Names, np.ndarray]:
+    """Each row's vertex, or −1 if it names none. A name that edge lists lack is a new vertex."""
+    if (given := table.names) is None:
+        vertices = _in_order(table, names, files[0])
+        given = Names.numbered(len(vertices), 0).index.to_numpy()
+    else:
+        vertices = names.find(given)
+    rows = np.flatnonzero((vertices < 0) & (given != ""))
+    if not len(rows):
+        return names, vertices
+    new, declared = pd.unique(given[rows]), all(file.declared for file in files)
+    if (vertices >= 0).sum() < min((given != "").sum(), len(names)) / 2 and not declared:
+        raise no_vertices(table.where, names)
+    # A spreadsheet drops leading zeros, and so turns every `007` into a stranger.
+    unpadded = len(new) > 1 and all(map(str.isdigit, new))
+    unpadded = unpadded and {x.lstrip("0") for x in new} <= {x.lstrip("0") for x in names.index}
+    for row in rows:
+        if declared or unpadded or re.fullmatch(rf"(?i:total|sum):?|{SHEET_ERROR}", given[row]):
+            raise InputError(
+                f"{table.place(row)}: {given[row][:60]!r} is not a vertex of {files[0].where}, "
+                f"whose vertices start {some(names.index, 3)}"
+            )
+    account.notes.append(
+        f"{table.where}: names that no edge has, taken as isolated vertices: "
+        f"{len(new)} ({some(new)})"
+    )
+    names = names.plus(new)
+    vertices[rows] = names.find(given[rows])
+    return names, vertices
+
+
+def _features(
+    table: VertexTable,
+    matrix: sparse.csr_array | None,
+    vertices: np.ndarray,
+    labels: np.ndarray,
+    label: str,
+    options: NetworkOptions,
+    account: Account,
+) -> vertex_features.Features:
+    if len(bad := np.flatnonzero((vertices < 0) | pd.Index(vertices).duplicated())):
+        cause = "names no vertex" if vertices[bad[0]] < 0 else "is the second for its vertex"
+        raise InputError(f"{table.place(bad[0])}: a row of features {cause}")
+    if lacking := len(labels) - len(vertices):
+        account.notes.append(f"{table.where}: vertices that have no row of features: {lacking}")
+    if matrix is None:
+        wanted = options.feature_columns
+        found = vertex_features.table_features(table, vertices, labels, label, wanted, account)
+        account.taken.append(f"{table.where}: {len(found[1]):,} features ({some(found[1])})")
+        return found
+    if options.feature_columns:
+        raise InputError(f"{table.where}: its columns have no names for --feature to choose from")
+    account.taken.append(f"{table.where}: {matrix.shape[1]:,} features")
+    return vertex_features.placed_matrix(table.where, matrix, vertices, len(labels))
