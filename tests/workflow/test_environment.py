@@ -1,9 +1,8 @@
 """The workflow as a remote module, and with paths that Snakemake cannot take."""
 
+import shutil
+import subprocess
 import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -15,20 +14,23 @@ DATA = "results/datasets/toy.npz"
 
 @pytest.fixture
 def deployed(new_project, tmp_path):
-    """A project with the Snakefile that the catalog's `snakedeploy` writes."""
-    handler = partial(SimpleHTTPRequestHandler, directory=workflow_root())
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        project = new_project()
-        address = f"http://127.0.0.1:{server.server_port}/workflow/Snakefile"
-        (project.folder / "Snakefile").write_text(
-            f"module graphgram:\n    snakefile: {address!r}\n    config: config\n"
-            "use rule * from graphgram\n"
-        )
-        project.launcher = [sys.executable, "-m", "snakemake", "--cores=1"]
-        project.environment |= {"no_proxy": "127.0.0.1", "XDG_CACHE_HOME": str(tmp_path)}
-        yield project
-        server.shutdown()
+    """A project that reads the rules from a git repository, as the catalog's Snakefile does."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    for name in ("workflow", "scripts"):
+        shutil.copytree(workflow_root() / name, tmp_path / "repository" / name)
+    git = ["git", "-C", tmp_path / "repository", "-c", "user.name=a", "-c", "user.email=a@b"]
+    for words in ("init", "add .", "commit --no-gpg-sign -m rules", "branch released"):
+        subprocess.run([*git, *words.split()], check=True, capture_output=True)
+    project = new_project()
+    source = f"gitfile({str(tmp_path / 'repository')!r}, path='workflow/Snakefile', ref='released')"
+    (project.folder / "Snakefile").write_text(
+        f"module graphgram:\n    snakefile: {source}\n    config: config\n"
+        "use rule * from graphgram\n"
+    )
+    project.launcher = [sys.executable, "-m", "snakemake", "--cores=1"]
+    project.environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+    return project
 
 
 def test_a_remote_module_runs_beside_the_package(deployed):
