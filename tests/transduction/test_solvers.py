@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import brentq
 from sklearn.exceptions import ConvergenceWarning
 from transduction.cases import (
     assert_feasible,
@@ -154,6 +155,19 @@ def test_extrapolation_does_not_go_back_to_a_smaller_residual():
     for _ in range(100):
         x = anderson.step(x, step(x))
     assert x == pytest.approx(50)
+
+
+@pytest.mark.parametrize("lowest", [[0.5], [0.0, 0.0], [-0.3, 0.01], [-9.0] * 5])
+@pytest.mark.parametrize("scale", [0.5, 1.0, 3.0])
+def test_the_projection_from_the_lowest_eigenvalues_is_that_from_all(lowest, scale):
+    rng = np.random.default_rng(0)
+    w = scale * np.concatenate([lowest, rng.uniform(0.1, 2, 20)])
+    vectors = np.linalg.qr(rng.standard_normal((len(w), len(w))))[0]
+    level = 0.0
+    if np.maximum(w, 0).sum() > len(w):
+        level = brentq(lambda t: np.maximum(w - t, 0).sum() - len(w), 0, w.max())
+    expected = (vectors * np.maximum(w - level, 0)) @ vectors.T
+    np.testing.assert_allclose(iip._onto_a((vectors * w) @ vectors.T), expected, atol=1e-10)
 
 
 def test_fista_converges_to_the_projection():

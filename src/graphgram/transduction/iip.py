@@ -5,9 +5,11 @@ the intersection of A = {K ⪰ 0, tr K ≤ n} and B = {unit diagonal, zeros off 
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import eigh
 
 from graphgram.graphs.network import Network
 from graphgram.transduction.blocks import compose, decompose, water_level
@@ -24,10 +26,9 @@ def project(v: np.ndarray, network: Network, steps: int) -> np.ndarray:
     b = ahead = np.zeros_like(v)
     momentum = 1.0
     for _ in range(steps):
-        w, vectors = decompose(v - ahead)
-        u = ahead + compose(_onto_trace(w), vectors)
+        u = ahead + _onto_a(v - ahead)
         in_b = _dense(network, u[network.rows, network.cols])
-        following = (1 + np.sqrt(1 + 4 * momentum**2)) / 2
+        following = (1 + (1 + 4 * momentum**2) ** 0.5) / 2
         last, b = b, u - in_b  # Equation 21.
         ahead, momentum = b + (momentum - 1) / following * (b - last), following
     return in_b
@@ -46,13 +47,15 @@ class Iterate:
         self.largest_eigenvalue = float((w[-1] + shift) / (1 + shift))
 
     @classmethod
-    def start(cls, network: Network) -> "Iterate":
-        return cls(network, _dense(network, network.ls_kernel))
+    def start(cls, network: Network, dtype: type = np.float64) -> "Iterate":
+        """The LS kernel. All that follows from it has its precision."""
+        return cls(network, _dense(network, network.ls_kernel.astype(dtype)))
 
     def moved(self, change: np.ndarray, steps: int) -> "Iterate":
         """Lines 7 and 8 of Algorithm 2, for a run of `steps` steps."""
         inner = int(np.ceil(np.sqrt(steps)))
-        return Iterate(self.network, project(self.K + change, self.network, inner))
+        v = self.K + change.astype(self.K.dtype, copy=False)
+        return Iterate(self.network, project(v, self.network, inner))
 
 
 @dataclass(frozen=True)
@@ -70,9 +73,11 @@ def step_length(n: int, step: int) -> float:
     return 0.45 * float(np.sqrt(n / step))
 
 
-def iterate(problem: Labelled, C: float, beta: float, steps: int) -> Iterator[Step]:
-    """Algorithm 2: the LS kernel, and then the kernel after each step."""
-    current = Iterate.start(problem.network)
+def iterate(
+    problem: Labelled, C: float, beta: float, steps: int, start: Iterate | None = None
+) -> Iterator[Step]:
+    """Algorithm 2: the LS kernel, and then the kernel after each step. Runs may share a `start`."""
+    current = start or Iterate.start(problem.network)
     block = np.ix_(problem.vertices, problem.vertices)
     for step in range(steps + 1):
         margin = fit_margin(problem.gram(current.values), problem.y, C)
@@ -108,12 +113,32 @@ def best_step(steps: Iterator[Step], lower: float) -> tuple[Solution, int]:
     return found, chosen
 
 
+def _onto_a(v: np.ndarray) -> np.ndarray:
+    """The projection on A, which lowers all eigenvalues by one level and cuts them off at 0.
+
+    Few are cut off, so it is twice as fast to find only the lowest. Of the others, the level needs
+    just the sum, as long as it comes out below them all.
+    """
+    n, trace = len(v), float(np.trace(v, dtype=float))
+    ceiling = max(0.0, trace / n - 1) + 0.02
+    with suppress(np.linalg.LinAlgError):
+        low, vectors = eigh(v.T, subset_by_value=(-np.inf, ceiling), check_finite=False)
+        others = np.full(n - len(low), (trace - low.sum(dtype=float)) / max(1, n - len(low)))
+        level = max(0.0, water_level(np.concatenate([low, others]), n))
+        if level <= ceiling:
+            projected = v + compose(np.maximum(level - low, 0), vectors)
+            projected.flat[:: n + 1] -= level
+            return projected
+    w, vectors = decompose(v)
+    return compose(_onto_trace(w), vectors)
+
+
 def _onto_trace(w: np.ndarray) -> np.ndarray:
     """The eigenvalues of the projection on A (Claim 3, with n on the right of equation 14)."""
     return np.maximum(w - max(0.0, water_level(w, len(w))), 0)
 
 
 def _dense(network: Network, values: np.ndarray) -> np.ndarray:
-    K = np.eye(network.n)
+    K = np.eye(network.n, dtype=values.dtype)
     K[network.rows, network.cols] = K[network.cols, network.rows] = values
     return K
