@@ -1,17 +1,14 @@
-"""Write the transduction tables."""
+"""Write a transduction study's table."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphgram.papers.pipeline.jobs import job
-from graphgram.papers.pipeline.results import read_result
-from graphgram.papers.shivanna.report.tables import WRITERS
+from graphgram.papers.shivanna.report.tables import WRITERS, read_rows
 
 if TYPE_CHECKING:
     from snakemake.iocontainers import snakemake
 
 with job(snakemake.log[0]):
-    folder = Path(snakemake.output[0]).parent
-    for study, stem in snakemake.params.stems.items():
-        rows = read_result(snakemake.input[study])
-        WRITERS[study](rows, folder / stem, snakemake.params.recorded)
+    stem = Path(snakemake.output[0]).with_suffix("")
+    WRITERS[snakemake.params.study](read_rows(snakemake.input), stem, snakemake.params.recorded)

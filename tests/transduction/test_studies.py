@@ -20,12 +20,14 @@ from graphgram.papers.shivanna.report.figures import DRAWERS
 from graphgram.papers.shivanna.verify import verify_all
 
 ROOT = Path(__file__).parents[2]
+ADDED = ["spore-iip-cv", "svc", "largest-class"]
 
 
 def plan(**changes):
     block = yaml.safe_load((ROOT / "config" / "config.yaml").read_text())["transduction"]
     block |= {"datasets": ["wdbc", "quadrants-3-8-noise"], "max_vertices": 30, "draws": 2}
     block |= {"fraction": 0.2, "curve": [0.4]}
+    block["methods"] = list(dict.fromkeys([*block["methods"], *ADDED]))
     block["spore"]["steps"] = 2
     block["studies"] |= {"datasets": ["wdbc"], "draws": 2, "steps": 5, "sizes": [20, 30]}
     return Plan(block | changes, seed=0)
@@ -121,9 +123,11 @@ def test_verify_passes_a_true_record_and_fails_a_false_one(jobs, study, tmp_path
     rows, settings = jobs[study]
     path = tmp_path / f"{study}.tsv"
     write_result(rows, path, settings, {})
-    assert len(verify_all([path], None, 0)) > 3
-    column = "theta" if study == "theorems" else "objective"
-    write_result(rows.assign(**{column: 1.05 * rows[column]}), path, settings, {})
+    assert len(verify_all([path], None, 0)) > 1
+    column = {"theorems": "theta", "tuning": "accuracy", "rivals": "accuracy"}.get(
+        study, "objective"
+    )
+    write_result(rows.assign(**{column: 1.1 * rows[column]}), path, settings, {})
     with pytest.raises(InputError, match="differ from the record"):
         verify_all([path], None, 0)
 

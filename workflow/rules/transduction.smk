@@ -103,16 +103,18 @@ rule verify_transduction:
         "../../scripts/transduction_verify.py"
 
 
-if STUDY_TABLES:
+# Each table and figure has its own rule, so that asking for one runs only the studies it shows.
+for study, stem in STUDY_TABLES.items():
 
-    rule write_transduction_tables:
-        """Accuracy on one graph and on several, IIP's rate, and the theorems."""
+    rule:
+        name:
+            f"write_{stem}_table"
         input:
-            **study_results(STUDY_TABLES),
+            study_results(study),
         output:
-            study_outputs(table_files, STUDY_TABLES),
+            study_outputs(table_files, stem),
         log:
-            "results/logs/write_transduction_tables.log",
+            f"results/logs/write_{stem}_table.log",
         localrule: True
         conda:
             CONDA_ENV
@@ -121,23 +123,24 @@ if STUDY_TABLES:
             mem_mb=growing(600),
             runtime=growing(5),
         params:
-            stems=STUDY_TABLES,
+            study=study,
             recorded=FROM_RECORD,
             code=code_digest("transduction_tables.py"),
         script:
             "../../scripts/transduction_tables.py"
 
 
-if STUDY_FIGURES:
+for study, stem in STUDY_FIGURES.items():
 
-    rule draw_transduction:
-        """Accuracy against the labelled fraction, IIP's steps and μ, and time against n."""
+    rule:
+        name:
+            f"draw_{stem}_figure"
         input:
-            **study_results(STUDY_FIGURES),
+            study_results(study),
         output:
-            study_outputs(figure_files, STUDY_FIGURES),
+            study_outputs(figure_files, stem),
         log:
-            "results/logs/draw_transduction.log",
+            f"results/logs/draw_{stem}_figure.log",
         localrule: True
         conda:
             CONDA_ENV
@@ -146,7 +149,7 @@ if STUDY_FIGURES:
             mem_mb=growing(600),
             runtime=growing(5),
         params:
-            stems=STUDY_FIGURES,
+            study=study,
             recorded=FROM_RECORD,
             code=code_digest("transduction_figures.py"),
         script:

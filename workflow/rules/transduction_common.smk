@@ -17,8 +17,14 @@ RECORDED_STUDIES = [
 TRANSDUCTION_VERIFICATIONS = ["results/verify/transduction/checks.tsv"] if RECORDED_STUDIES else []
 
 
+def study_results(study):
+    """The results behind a study's table and figure. Those on one graph are shown together."""
+    shown = transduction_plan.ONE_GRAPH if study == "accuracy" else [study]
+    return [result(f"transduction/{name}") for name in shown if name in TRANSDUCTION_RESULTS]
+
+
 def of_studies_run(**stems):
-    return {study: stem for study, stem in stems.items() if study in TRANSDUCTION_RESULTS}
+    return {study: stem for study, stem in stems.items() if study_results(study)}
 
 
 STUDY_TABLES = of_studies_run(
@@ -81,15 +87,7 @@ def study_parts(suffix):
     ]
 
 
-def study_results(stems):
-    return {study: result(f"transduction/{study}") for study in stems}
-
-
-def study_outputs(files, stems):
-    """Each table's or figure's files, with the first of them in Snakemake's report."""
-    outputs = []
-    for stem in stems.values():
-        first, *others = files([stem])
-        caption = f"../report/{stem}.rst"
-        outputs += [report(first, caption=caption, category="Transduction"), *others]
-    return outputs
+def study_outputs(files, stem):
+    """A table's or figure's files, with the first of them in Snakemake's report."""
+    first, *others = files([stem])
+    return [report(first, caption=f"../report/{stem}.rst", category="Transduction"), *others]

@@ -34,7 +34,8 @@ properties:
     uniqueItems: true
     items:
       enum: [spore, spore-cv, spore-theta, spore-iip, spore-exact,
-             ls, laplacian, normalized-laplacian, label-spreading]
+             ls, laplacian, normalized-laplacian, label-spreading,
+             spore-iip-cv, auto, auto-features, svc, largest-class]
   spore:
     type: object
     additionalProperties: false

@@ -2,7 +2,8 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +16,15 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Data:
-    """`y` numbers the classes from 0, and is −1 where even the truth is unknown."""
+    """`y` numbers the classes from 0, and is −1 where even the truth is unknown.
+
+    `features` has the rows that a single graph was made from, if it was.
+    """
 
     name: str
     graphs: dict[str, Network]
     y: np.ndarray
+    features: np.ndarray | None = None
 
     @property
     def networks(self) -> list[Network]:
@@ -27,10 +32,11 @@ class Data:
 
     def two_class(self) -> "Data":
         """The first class against the rest, if there are more than two."""
-        return Data(self.name, self.graphs, np.minimum(self.y, 1))
+        return replace(self, y=np.minimum(self.y, 1))
 
 
 def save_data(path: PathLike, data: Data) -> None:
+    optional: dict[str, Any] = {} if data.features is None else {"features": data.features}
     with atomic(path) as scratch, scratch.open("wb") as stream:
         np.savez_compressed(
             stream,
@@ -40,6 +46,7 @@ def save_data(path: PathLike, data: Data) -> None:
             y=data.y,
             edges=np.hstack([[network.rows, network.cols] for network in data.networks]),
             counts=[len(network.rows) for network in data.networks],
+            **optional,
         )
 
 
@@ -52,7 +59,7 @@ def load_data(path: PathLike) -> Data:
             edges = np.split(stored["edges"], np.cumsum(stored["counts"])[:-1], axis=1)
             networks = [Network(len(y), rows, cols) for rows, cols in edges]
             graphs = dict(zip(stored["graphs"].tolist(), networks, strict=True))
-            return Data(str(stored["name"]), graphs, y)
+            return Data(str(stored["name"]), graphs, y, stored.get("features"))
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{path}: damaged, or not prepared networks of format version {FORMAT_VERSION} "

@@ -7,9 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from graphgram.papers.shivanna.data import Data
+from graphgram.papers.shivanna.plan import Settings, methods_at
 from graphgram.transduction.base import Transducer, credit
+
+_KEY = ("dataset", "draw", "fraction", "method", "headline")
 
 
 def draw_labels(data: Data, seed: int, draw: int, fraction: float) -> np.ndarray:
@@ -26,6 +30,22 @@ def draw_labels(data: Data, seed: int, draw: int, fraction: float) -> np.ndarray
     shown = np.full(len(data.y), -1)
     shown[order[:count]] = data.y[order[:count]]
     return shown
+
+
+def on_each_draw(
+    data: Data, settings: Settings, fit: Callable[[str, np.ndarray], dict[str, Any]]
+) -> pd.DataFrame:
+    """A row for each draw, fraction and method, with the columns of `fit(method, shown)`.
+
+    The tables show the rows that are `headline`.
+    """
+    rows = []
+    for draw in settings["draws"]:
+        for fraction, method in methods_at(settings, len(data.y)):
+            shown = draw_labels(data, settings["seed"], draw, fraction)
+            key = data.name, draw, fraction, method, fraction == settings["fraction"]
+            rows.append(dict(zip(_KEY, key, strict=True)) | fit(method, shown))
+    return pd.DataFrame(rows, columns=None if rows else _KEY)
 
 
 def accuracy(data: Data, shown: np.ndarray, scores: np.ndarray) -> float:

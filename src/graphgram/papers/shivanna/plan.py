@@ -11,13 +11,21 @@ from graphgram.papers.datasets import registry
 
 Settings = Mapping[str, Any]
 
-STUDIES = ("accuracy", "multigraph", "steps", "anchor", "theorems", "timing")
+STUDIES = ("accuracy", "multigraph", "steps", "anchor", "theorems", "tuning", "rivals", "timing")
+# These share out the setting `methods`, so that a change to one's code does not rerun the others.
+# They use the same draws of labels, and are shown together.
+ONE_GRAPH = ("accuracy", "tuning", "rivals")
+_STUDY_OF = {"spore-iip-cv": "tuning"} | dict.fromkeys(
+    ("auto", "auto-features", "svc", "largest-class"), "rivals"
+)
+NEED_FEATURES = ("svc", "auto-features")
 BUNDLED = {"iris": 150, "wine": 178, "wdbc": 569}
 LIBSVM = ("breast-cancer", "diabetes", "fourclass", "heart", "ionosphere", "sonar")
 NETWORKS = ("cora", "polblogs")
 # The rows that two digits have at most, and the number of graphs.
 _PAIRS = {"digits": (365, 1), "quadrants": (365, 4), "mnist": (2167, 1), "mfeat": (400, 6)}
-_SLOW = ("spore-cv", "spore-theta", "spore-iip")
+_SMALL_ONLY = ("spore-cv", "spore-theta", "spore-iip", "spore-iip-cv")
+_NO_CURVE = ("spore-cv", "spore-theta", "spore-iip", "spore-exact", "auto-features")
 
 
 class Needs(NamedTuple):
@@ -77,8 +85,12 @@ class Plan:
             if self.source(name).graphs > 1:
                 raise InputError(f"setting `transduction.studies.datasets`: {name} has many graphs")
         complete = [f"complete-{n}" for n in studies["complete_graphs"]]
+        single = [name for name in names if self.source(name).graphs == 1]
+        small = [name for name in single if (self.vertices(name) or 0) <= block["small"]]
         self.datasets = {
-            "accuracy": [name for name in names if self.source(name).graphs == 1],
+            "accuracy": single if self.methods("accuracy") else [],
+            "tuning": small if self.methods("tuning") else [],
+            "rivals": single if self.methods("rivals") else [],
             "multigraph": [name for name in names if self.source(name).graphs > 1],
             "steps": studies["datasets"],
             "anchor": studies["datasets"],
@@ -89,6 +101,9 @@ class Plan:
 
     def source(self, name: str) -> Source:
         return source_of(name, self.block["own_networks"].get(name))
+
+    def methods(self, study: str) -> list[str]:
+        return [m for m in self.block["methods"] if _STUDY_OF.get(m, "accuracy") == study]
 
     def downloads(self) -> list[str]:
         """The registry's names for the data that must be fetched."""
@@ -107,7 +122,7 @@ class Plan:
         return source.n if source.is_network else min(source.n or 0, self.block["max_vertices"])
 
     def _draws(self, study: str, name: str) -> list[int]:
-        if study not in ("accuracy", "multigraph"):
+        if study not in (*ONE_GRAPH, "multigraph"):
             return list(range(self.block["studies"]["draws"]))
         draws = self.block["draws"]
         return list(range(min(draws, self.block["fewer_draws"].get(name, draws))))
@@ -134,8 +149,10 @@ class Plan:
         if study == "theorems":
             return common
         common["fraction"] = block["fraction"]
+        if study in ONE_GRAPH:
+            common["methods"] = self.methods(study)
+            return common | {"curve": block["curve"], "small": block["small"]}
         extras: dict[str, dict[str, Any]] = {
-            "accuracy": {key: block[key] for key in ("methods", "curve", "small")},
             "multigraph": {"iip": "spore-iip" in block["methods"], "small": block["small"]},
             "steps": {"steps": studies["steps"]},
             "anchor": {"mus": sorted(studies["mus"])},
@@ -163,13 +180,13 @@ class Plan:
 
 
 def methods_at(settings: Settings, n: int) -> list[tuple[float, str]]:
-    """The accuracy study's fractions and methods. Slow ones keep to the table, on small graphs."""
+    """The fractions and methods of a study on one graph with `n` vertices."""
     small = n <= settings["small"]
     fractions = [settings["fraction"], *(settings["curve"] if small else [])]
     return [
         (fraction, method)
         for fraction in dict.fromkeys(fractions)
         for method in settings["methods"]
-        if (fraction == settings["fraction"] and (small or method not in _SLOW))
-        or method not in (*_SLOW, "spore-exact")
+        if (small or method not in _SMALL_ONLY)
+        and (fraction == settings["fraction"] or method not in _NO_CURVE)
     ]

@@ -52,7 +52,8 @@ def prepare(recipe: Mapping[str, Any], paths: Sequence[str]) -> Data:
         view: as_network(feature_graph(X, recipe["graph"], neighbours=recipe["neighbours"]))
         for view, X in views.items()
     }
-    return Data(name, graphs, np.unique(y[rows], return_inverse=True)[1])
+    features = next(iter(views.values())) if len(views) == 1 else None
+    return Data(name, graphs, np.unique(y[rows], return_inverse=True)[1], features)
 
 
 def _read(name: str, graphs: Sequence[str], labels: str, column: str | None) -> Data:

@@ -25,6 +25,8 @@ _KEYS = ("fraction", "method", "mu", "step")
 _ABSOLUTE = {"accuracy": 0.02, "error_ls": 0.02, "error_exact": 0.02, "error_anchored": 0.02}
 _RELATIVE = {"objective": 2e-3, "optimum": 1e-4, "theorem1": 1e-3, "theta": 1e-2, "theorem4": 1e-2}
 _LARGEST = 2000
+# IIP magnifies rounding errors at each step, and in the end two processors' paths part.
+_LAST_STEP = 50
 
 
 def verify_all(tables: Iterable[PathLike], mirror: PathLike | None, seed: int) -> pd.DataFrame:
@@ -68,6 +70,8 @@ def verify(table: PathLike, mirror: PathLike | None, seed: int) -> pd.DataFrame:
         data = prepare(settings["data"], [str(Path(folder, file)) for file in files])
     run = import_module(f"graphgram.papers.shivanna.{study}").run
     fresh = run(data, {**settings, "draws": [draw]})
+    if "step" in fresh:
+        fresh = fresh[fresh["step"] <= _LAST_STEP]
 
     keys = ["dataset", "draw", *(key for key in _KEYS if key in fresh)]
     both = fresh.merge(recorded, "left", on=keys, suffixes=("", "_recorded"))

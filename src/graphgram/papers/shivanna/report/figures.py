@@ -17,6 +17,13 @@ _METHODS = (
     *("spore-iip", "eigendecomposition", "theta"),
     *("spore-cv", "spore-theta", "spore-exact"),
 )
+_LOOKS: dict[str, dict[str, Any]] = {method: series(k) for k, method in enumerate(_METHODS)} | {
+    "spore-iip-cv": series(5) | {"linewidth": 2},
+    "auto": series(6),
+    "auto-features": series(6) | {"linestyle": "--"},
+    "svc": series(7) | {"linestyle": "--"},
+    "largest-class": series(7) | {"linestyle": ":", "marker": ""},
+}
 _NAMES = {"theta": "ϑ, to 1%", "eigendecomposition": "one eigendecomposition"}
 
 
@@ -37,7 +44,7 @@ def draw_fractions(rows: pd.DataFrame) -> Figure:
     figure, grid = new_figure(lines, columns, size, squeeze=False)
     for axes, dataset in zip(grid.flat, datasets, strict=False):
         for method, part in rows[rows["dataset"] == dataset].groupby("method", sort=False):
-            style = series(_METHODS.index(method)) | {"zorder": 2 + (method == "spore")}
+            style = _LOOKS[method] | {"zorder": 2 + method.startswith("spore")}
             _mean_and_error(axes, part, "percent", label=method, **style)
         axes.set_title(plain(dataset))
         axes.set_xticks(rows["percent"].unique().round(6))
@@ -92,7 +99,7 @@ def draw_anchor(rows: pd.DataFrame) -> Figure:
 def draw_timing(rows: pd.DataFrame) -> Figure:
     figure, axes = new_figure(size=(3.5, 3.1))
     for method, part in rows.groupby("method", sort=False):
-        label, style = _NAMES.get(method, method), series(_METHODS.index(method))
+        label, style = _NAMES.get(method, method), _LOOKS[method]
         axes.plot(part["n"], part["seconds"], label=label, **style)
     axes.set(xscale="log", yscale="log", xlabel="Vertices n", ylabel="CPU seconds")
     axes.set_xticks(rows["n"].unique(), [str(n) for n in rows["n"].unique()])

@@ -1,16 +1,20 @@
 """The transduction tables, from the studies' rows alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from graphgram._utils.files import PathLike
+from graphgram.errors import InputError
+from graphgram.papers.pipeline.results import read_result
+from graphgram.papers.shivanna.plan import NEED_FEATURES
 from graphgram.report.tables import write_table
 
 MEAN = "(mean)"
 
+_BASELINES = ("ls", "laplacian", "normalized-laplacian", "label-spreading")
 _OURS = "The experiment is ours, not the paper's."
 _ACCURACY = {
     "dataset": "Data set",
@@ -30,8 +34,19 @@ _PAIRED = (
     "All methods see the same draws of labels, and an undetermined vertex counts as a guess. The "
     "difference is paired by draw, from the baseline with the best mean on that data set, which "
     "hindsight flatters. Standard errors are over draws. The (mean) rows are over the data sets on "
-    "which every method ran."
+    "which every method for graphs ran."
 )
+
+
+def read_rows(paths: Iterable[PathLike]) -> pd.DataFrame:
+    """The rows of one study, or of several that are shown together."""
+    tables = [table for table in map(read_result, paths) if len(table)]
+    if not tables:
+        raise InputError(
+            "setting `transduction.methods`: none of them runs on these data sets, which lack "
+            "features or have more vertices than `transduction.small`"
+        )
+    return pd.concat(tables, ignore_index=True)
 
 
 def compare(rows: pd.DataFrame, is_baseline: Callable[[str], bool]) -> pd.DataFrame:
@@ -64,14 +79,15 @@ def _statistics(accuracy: pd.Series, lead: pd.Series) -> dict[str, Any]:
 
 
 def _with_means(table: pd.DataFrame) -> pd.DataFrame:
-    """Add each method's mean over the data sets on which every method was run."""
+    """Add each method's mean over the data sets on which every method for graphs was run."""
     shared = table[~table["method"].str.startswith("only ")]
-    counts = shared.groupby("dataset")["method"].transform("size")
+    on_graphs = ~shared["method"].isin(NEED_FEATURES)
+    counts = on_graphs.groupby(shared["dataset"]).transform("sum")
     shared = shared[counts == counts.max()]
     means = [
         {"dataset": MEAN, "method": method} | _statistics(part["accuracy"], part["difference"])
         for method, part in shared.groupby("method", sort=False)
-        if len(part) > 1
+        if len(part) == shared["dataset"].nunique() > 1
     ]
     table = pd.concat([table, pd.DataFrame(means)], ignore_index=True) if means else table
     return table.astype(dict.fromkeys(("n", "labelled", "draws"), "Int64")).round(6)
@@ -113,12 +129,16 @@ def theorems_table(rows: pd.DataFrame) -> pd.DataFrame:
 
 def write_accuracy(rows: pd.DataFrame, stem: PathLike, recorded: bool) -> None:
     write_table(
-        compare(rows[rows["headline"]], lambda method: not method.startswith("spore")),
+        compare(rows[rows["headline"]], lambda method: method in _BASELINES),
         stem,
         title="Transduction: SPORE and its baselines",
         note=f"{_OURS} spore is our anchored variant, with C and β as set, cross-validated (cv) or "
-        "from Theorem 4 (theta). spore-iip is the paper's algorithm, and spore-exact the optimum "
-        f"of its objective. Baselines tune themselves on the labelled vertices. {_PAIRED}",
+        "from Theorem 4 (theta). spore-iip is the paper's algorithm as set, and spore-exact the "
+        "optimum of its objective. spore-iip-cv is that algorithm with its steps, C and β tuned on "
+        f"the revealed labels, as the baselines are: {', '.join(_BASELINES)}. auto is our own "
+        "method on the same graph, and auto-features sees the rows that the graph was made from "
+        "too. svc is an untuned RBF SVM on the labelled rows alone, and largest-class names the "
+        f"commonest revealed label. {_PAIRED}",
         headers=_ACCURACY,
         formats=_FORMATS,
         recorded=recorded,
