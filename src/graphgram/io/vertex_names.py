@@ -17,7 +17,7 @@ def spelling(name: str) -> str:
 
     Leading zeros stay, and so does `1.000`, which could be either 1 or 1000.
     """
-    if name.isascii() and name.isalnum():
+    if name.isascii() and (name.isdigit() or (name[:1].isalpha() and " " not in name)):
         return name.lower()
     name = " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
     if not name[:1].isdigit() or re.fullmatch(r"[1-9]\d{0,2}[.,]000", name):
