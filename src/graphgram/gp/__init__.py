@@ -1,0 +1,1 @@
+"""Gaussian processes on given kernel matrices. Nothing here knows of graphs."""
