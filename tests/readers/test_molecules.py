@@ -120,7 +120,7 @@ def test_sdf_faults(tmp_path):
 def test_cpdb_sdf_keeps_what_rdkit_rejects_and_equals_the_gspan_file(data_dir):
     data = read_labelled(data_dir / "cpdb.sdf")
     assert len(data.graphs) == 684 and (data.y == "Active").sum() == 341
-    assert data.notes[0].startswith("82 graphs")
+    assert data.remarks[0].startswith("82 graphs")
     other = without_label(read_labelled(data_dir / "mutagen.gsp").graphs, "1")
     spectra = [np.sort(WeisfeilerLehman(3).fit_transform(g).ravel()) for g in (data.graphs, other)]
     assert np.array_equal(*spectra)

@@ -1,5 +1,5 @@
 """Files as people save them, read into graphs, tables and matrices."""
 
-from graphgram.io.labelled import read_graphs
+from graphgram.io.datasets import read_graphs
 
 __all__ = ["read_graphs"]

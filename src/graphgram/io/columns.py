@@ -1,12 +1,15 @@
 """The one rule by which a column is taken for a role."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from graphgram.errors import InputError
 
 TASKS = ("classify", "regress")
+
+_ID_WORDS = ("id", "identifier", "name", "title", "compound", "molecule", "cid", "cas", "casrn")
+_OF_OTHER_THINGS = {"assay", "target", "document", "source", "cell", "plate", "class", "activity"}
 
 
 @dataclass(frozen=True)
@@ -87,3 +90,17 @@ def choose(
             f"`{role.option[2:].replace('-', '_')}`)."
         )
     return found[0]
+
+
+def choose_id(columns: Mapping[str, Sequence[str]], structures: Sequence[str]) -> str | None:
+    """The column whose header best says that it identifies, of those that tell structures apart."""
+    ranks = {}
+    for name, cells in columns.items():
+        parts = words(name).split() or [""]
+        if (last := key(name) if key(name) in _ID_WORDS else parts[-1]) in _ID_WORDS:
+            filled = [structure for structure, cell in zip(structures, cells, strict=True) if cell]
+            count, needed = len(set(cells) - {""}), len(set(filled))
+            apart = count >= 0.75 * needed and len(filled) >= len(cells) / 2
+            if apart and _OF_OTHER_THINGS.isdisjoint(parts):
+                ranks[name] = (count < needed, _ID_WORDS.index(last), len(parts) > 1, name)
+    return min(ranks, key=ranks.__getitem__, default=None)

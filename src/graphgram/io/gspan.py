@@ -1,11 +1,12 @@
 """The gSpan format: a `t` line for each graph, then its `v` and `e` lines."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 
 from graphgram.errors import InputError
 from graphgram.io.archives import Member
-from graphgram.io.records import Record, Source
+from graphgram.io.records import MAX_LINES, TOO_LARGE, Record, Source
 
 Line = tuple[int, list[str]]
 
@@ -25,14 +26,14 @@ def _header(words: list[str], position: int) -> tuple[str, str]:
 
 def _blocks(member: Member) -> Iterator[list[Line]]:
     block: list[Line] = []
-    with member.open_text() as stream:
-        for number, line in enumerate(stream, 1):
-            words = line.split()
-            if not words or words[0].startswith(("#", "%")):
-                continue
-            if words[0] == "t" and block:
-                yield block
-                block = []
+    for number, line in member.lines():
+        if len(block) > MAX_LINES and "t" not in line:
+            continue
+        words = line.split()
+        if words[0] == "t" and block:
+            yield block
+            block = []
+        if not words[0].startswith(("#", "%")) and len(block) <= MAX_LINES:
             if words[0] != "t" and not block:
                 raise InputError(f"{member.where}, line {number}: expected a `t # ...` line first")
             block.append((number, words))
@@ -61,6 +62,8 @@ def _add_line(record: Record, vertices: dict[str, int], words: list[str]) -> str
 def _record(block: list[Line], position: int) -> Record:
     name, label = _header(block[0][1], position)
     record = Record(name, f"line {block[0][0]}", {"class": label} if label else {})
+    if len(block) > MAX_LINES:
+        return replace(record, error=TOO_LARGE)
     vertices: dict[str, int] = {}
     for number, words in sorted(block[1:], key=lambda line: line[1][0] != "v"):
         if error := _add_line(record, vertices, words):
@@ -78,7 +81,7 @@ def _records(member: Member, target: Member | None) -> Iterator[Record]:
     if target is None:
         yield from records
         return
-    labels = target.text().split()
+    labels = [word for _, line in target.lines() for word in line.split()]
     for record, label in zip_longest(records, labels):
         if record is None or label is None:
             raise InputError(
@@ -91,4 +94,4 @@ def _records(member: Member, target: Member | None) -> Iterator[Record]:
 
 def open_gspan(member: Member, target: Member | None = None) -> Source:
     """`target` lists the classes of graphs whose headers have none."""
-    return Source(member.where, "graphs", _records(member, target), lambda: _blocks(member))
+    return Source(member.where, "graphs", lambda: _records(member, target))

@@ -1,16 +1,24 @@
 """What every graph format is read into: one record a graph, valid or not."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 import numpy as np
 
-from graphgram.graphs import Graphs
+from graphgram.errors import InputError
+from graphgram.graphs import Graphs, molecules
 
 MAX_NODES = 10_000
 MAX_EDGES = 200_000
+MAX_LINES = MAX_NODES + 2 * MAX_EDGES  # of one record, which may list each edge both ways
+MAX_SMILES = 100_000  # characters
+MAX_GRAPHS = 25_000  # for choosing a kernel, which holds a dense Gram matrix
+TOO_LARGE = (
+    f"the graph is past the limits of {MAX_NODES:,} vertices and {MAX_EDGES:,} edges "
+    "(to classify the vertices of a network, use `graphgram transduce`)"
+)
 
 _BY_DEGREE = "without node labels: degrees are used in their place"
 
@@ -21,7 +29,7 @@ class Record:
 
     id: str
     place: str  # such as "line 12"
-    fields: dict[str, str] = field(default_factory=dict)  # whatever might be its class
+    fields: dict[str, str] = field(default_factory=dict)  # whatever might be its target
     nodes: list[str] = field(default_factory=list)  # labels
     edges: list[tuple[int, int]] = field(default_factory=list)  # positions in `nodes`
     edge_labels: list[str] = field(default_factory=list)
@@ -29,6 +37,8 @@ class Record:
     remarks: list[str] = field(default_factory=list)  # each completes "3 graphs ..."
     molecule: bytes | None = None  # RDKit's binary form
     attributes: np.ndarray | None = None  # continuous, a row a node
+    text: str = ""  # a molecule as it is written, from which `parse` makes the graph
+    notation: str = ""  # of that text: "smiles" or "mol"
 
     def label_by_degree(self) -> None:
         simple = {frozenset(edge) for edge in self.edges if edge[0] != edge[1]}
@@ -43,25 +53,55 @@ class Record:
         if not self.nodes:
             self.error = "the graph has no vertices"
         elif len(self.nodes) > MAX_NODES or len(self.edges) > MAX_EDGES:
-            self.error = (
-                f"{len(self.nodes):,} vertices and {len(self.edges):,} edges are past the limits "
-                f"of {MAX_NODES:,} and {MAX_EDGES:,} for one graph (to classify the vertices of "
-                "a network, use `graphgram transduce`)"
-            )
+            self.error = TOO_LARGE
         elif any(u == v for u, v in self.edges):
             self.remarks.append("with loops, which are left out")
         return self
 
 
+def parse(raw: Record) -> Record:
+    """The record with its molecule's graph, or with an error. The one given is left as it is."""
+    if raw.error or raw.nodes:
+        return raw
+    if raw.notation == "smiles" and len(raw.text) > MAX_SMILES:
+        return replace(raw, error=f"the SMILES is past the limit of {MAX_SMILES:,} characters")
+    molecules.rdkit()  # Its absence is no fault of the record's.
+    read = molecules.parse_smiles if raw.notation == "smiles" else molecules.parse_mol_block
+    try:
+        if (parsed := read(raw.text)).GetNumHeavyAtoms() > MAX_NODES:
+            raise InputError(TOO_LARGE)
+        found = molecules.as_molecule(parsed)
+    except InputError as error:
+        return replace(raw, error=str(error))
+    record = replace(raw, molecule=found.binary, remarks=list(found.remarks))
+    record.nodes, record.edges, record.edge_labels = found.elements, found.bonds, found.bond_types
+    return record.checked()
+
+
+def fields_as_columns(records: Sequence[Record]) -> dict[str, list[str]]:
+    names = dict.fromkeys(name for record in records for name in record.fields)
+    return {name: [record.fields.get(name, "") for record in records] for name in names}
+
+
 @dataclass(frozen=True)
 class Source:
-    """An open file of graphs."""
+    """A file of graphs. `raws()` streams its records afresh, with molecules still to `parse`."""
 
     where: str
     kind: str  # "molecules" or "graphs"
-    records: Iterator[Record]
-    unparsed: Callable[[], Iterable[object]]  # an item a record, to count them quickly
-    notes: tuple[str, ...] = ()
+    raws: Callable[[], Iterator[Record]]
+    describe: Callable[[], list[str]] = list
+    id_column: str | None = None  # a field that is a target only if the user says so
+    separator: str = ""  # a table's, which hints at the decimal mark
+
+    @property
+    def records(self) -> Iterator[Record]:
+        return map(parse, self.raws())
+
+    @property
+    def notes(self) -> list[str]:
+        """What was taken, and after a whole pass also what was passed over."""
+        return self.describe()
 
     def kind_given(self, remarks: Counter[str], n: int) -> str:
         """The kind, once n valid records are read. Its labels mean nothing to another kind."""

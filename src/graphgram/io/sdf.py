@@ -2,63 +2,78 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from graphgram.io import chemistry, classes
 from graphgram.io.archives import Member
-from graphgram.io.records import Record, Source
+from graphgram.io.columns import Columns, choose_id, find
+from graphgram.io.records import MAX_LINES, TOO_LARGE, Record, Source, fields_as_columns
+from graphgram.io.sheets import SAMPLE
 
 _COUNTS = re.compile(r"[ \d]{6}.*V[23]000", re.IGNORECASE)
-_FIELD = re.compile(r">[^<]*<(.*)>")
+_END = re.compile(r"\s*M\s+END\s*")
 
 
 def _blocks(member: Member) -> Iterator[tuple[int, list[str]]]:
     """The lines of each record, and the number of the first."""
-    start, lines = 1, []
-    with member.open_text() as stream:
-        for number, line in enumerate(stream, 1):
-            if line.strip() != "$$$$":
-                lines.append(line.rstrip("\n"))
-                continue
+    start, lines = 1, list[str]()
+    for number, line in member.lines(blank=True):
+        if line.strip() == "$$$$":
             yield start, lines
             start, lines = number + 1, []
+        elif len(lines) <= MAX_LINES:
+            lines.append(line)
     if any(map(str.strip, lines)):
         yield start, lines
 
 
 def _fields(lines: list[str]) -> dict[str, str]:
+    """A field is a `>` line and a value down to a blank line, so `>10 <uM>` can be a value."""
     values: dict[str, list[str]] = {}
-    current: list[str] = []
+    current, inside = list[str](), False
     for line in lines:
-        if match := _FIELD.match(line):
-            current = values[match[1].strip()] = []
+        if line.startswith(">") and (not inside or re.match(r">\s*<.*>", line)):
+            name = line.partition("<")[2].rpartition(">")[0] or "".join(line[1:].split()[:1])
+            current = values[name.strip()] = []
         else:
             current.append(line)
+        inside = bool(line.strip() and values)
     return {name: " ".join(" ".join(value).split()) for name, value in values.items()}
 
 
-def _record(start: int, lines: list[str], position: int, id_field: str | None) -> Record:
-    # The three header lines may be blank, so they are found from the counts line below them.
-    counts = next((i for i, line in enumerate(lines) if _COUNTS.match(line)), 3)
-    title = next(filter(None, map(str.strip, lines[: max(counts - 2, 0)][::-1])), "")
-    ends = [i for i, line in enumerate(lines) if line.split() == ["M", "END"]]
-    fields = _fields(lines[ends[0] + 1 :]) if ends else {}
-    field = classes.id_name(fields, id_field) if id_field or not title else None
-    name = fields[field] if field else title
-    record = Record(name or str(position), f"line {start} (molecule {position})", fields)
-    if id_field and not field:
-        record.error = f"the molecule has no field {id_field!r}"
-    elif not ends:
-        record.error = "the molecule is cut short: it has no `M  END` line"
-    elif len(ends) > 1:
-        record.error = "two molecules have no `$$$$` line between them"
+def _titled(member: Member) -> Iterator[Record]:
+    for position, (start, lines) in enumerate(_blocks(member), 1):
+        # The three header lines may be blank, so they are found from the counts line below them.
+        counts = next((i for i, line in enumerate(lines) if _COUNTS.match(line)), 3)
+        title = next(filter(None, map(str.strip, lines[: max(counts - 2, 0)][::-1])), "")
+        ends = [i for i, line in enumerate(lines) if "END" in line and _END.fullmatch(line)]
+        record = Record(title, f"line {start} (molecule {position})", notation="mol")
+        if len(lines) > MAX_LINES:
+            record.error = TOO_LARGE
+        elif not ends:
+            record.error = "the molecule is cut short: it has no `M  END` line"
+        elif len(ends) > 1:
+            record.error = "two molecules have no `$$$$` line between them"
+        else:
+            record.text = "\n".join(["", "", "", *lines[counts : ends[0] + 1], ""])
+            record.fields = _fields(lines[ends[0] + 1 :])
+        yield record
+
+
+def open_sdf(member: Member, chosen: Columns) -> Source:
+    sample = list(islice(_titled(member), SAMPLE))
+    columns = fields_as_columns(sample)
+    titles = [record.id for record in sample if record.id]
+    by_title = chosen.id is None and (len(set(titles)) > 1 or len(titles) == 1)
+    if chosen.id is None:
+        field = choose_id(columns, [record.text for record in sample])
     else:
-        chemistry.from_mol_block(record, "\n".join(["", "", "", *lines[counts : ends[0] + 1], ""]))
-    return record
+        field = find(member.where, columns, chosen.id)
 
+    def raws() -> Iterator[Record]:
+        for position, record in enumerate(_titled(member), 1):
+            if not (by_title and record.id):
+                record.id = record.fields.get(field or "\n") or str(position)
+            yield record
 
-def open_sdf(member: Member, id_field: str | None = None) -> Source:
-    records = (
-        _record(start, lines, position, id_field)
-        for position, (start, lines) in enumerate(_blocks(member), 1)
-    )
-    return Source(member.where, "molecules", records, lambda: _blocks(member))
+    ids = "the titles" if by_title else repr(field) if field else "the molecules' numbers"
+    return Source(member.where, "molecules", raws, lambda: [f"Ids are read from {ids}."], field)

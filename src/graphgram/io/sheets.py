@@ -22,7 +22,6 @@ SAMPLE = 200  # rows, from which a layout is told
 MAX_COLUMNS = 50_000
 
 _INVISIBLE = {0: None, 0xFEFF: None, 0x200B: None, 0xA0: " "}
-_NOT_TEXT = re.compile("[\0-\x08\ue000-\uf8ff\ufffd]")
 _MARKUP = re.compile(r"(```\w*|sep=.)\s*")  # a Markdown fence, or Excel's hint at the separator
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
@@ -165,6 +164,11 @@ def _workbook(member: Member) -> dict[str, Sheet]:
     return sheets
 
 
+def _is_binary(head: str) -> bool:
+    odd = sum(char == "\ufffd" or not char.isprintable() for char in "".join(head.split()))
+    return odd - head.count("\u200b") > max(4, len(head) / 50)
+
+
 def open_sheet(
     source: PathLike | Member,
     suits: Callable[[Sheet], bool] = lambda sheet: True,
@@ -178,7 +182,7 @@ def open_sheet(
         raise InputError(f"{where}: an old .xls or a locked workbook. Save it as .xlsx.")
     if start == b"PK\x03\x04":
         sheets = _workbook(member)
-    elif len(_NOT_TEXT.findall(head := member.text(4096))) > max(4, len(head) / 50):
+    elif _is_binary(member.text(4096)):
         raise InputError(f"{where}: a binary file, where a table was expected")
     else:
         mark = _separator(member) if separator is None else separator

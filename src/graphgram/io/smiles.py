@@ -1,171 +1,186 @@
-"""Tables with a column of SMILES, which is found by its name or its content."""
+"""Tables with a column of SMILES, and .smi files: a SMILES, any CXSMILES block, and a name."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from graphgram.errors import InputError
-from graphgram.io import chemistry, classes
 from graphgram.io.archives import Member
-from graphgram.io.chemistry import looks_like_smiles
-from graphgram.io.classes import key
-from graphgram.io.records import Record, Source
-from graphgram.io.tabular import Row, Table, column_names, open_table
+from graphgram.io.classes import looks_like_classes
+from graphgram.io.columns import CLASSES, Columns, Role, choose, choose_id, find, key, listed
+from graphgram.io.records import Record, Source, parse
+from graphgram.io.sheets import SAMPLE, Row, Sheet, make_row, open_sheet
+from graphgram.io.tables import Table, find_table
+from graphgram.io.values import SHEET_ERROR, parse_number
 
-_NAMES = ("smiles", "smile", "smi", "canonical_smiles", "isomeric_smiles")
-
-
-@dataclass(frozen=True)
-class _Layout:
-    names: list[str]
-    smiles: int
-    id: int | None
-    fields: list[int]  # the columns that may hold classes
-    spill: int | None  # in a file cut at blanks, the column whose text may hold blanks
+_ROLE = Role("the SMILES", "--smiles", "(canonical ?|isomeric ?)?smiles|smile|smi")
+_SMI = (".smi", ".smiles", ".cxsmiles")
+_SMILES = re.compile(
+    r"(\[[^\] ]*\]|Br|Cl|[BCNOPSFIbcnops*])(\[[^\] ]*\]|Br|Cl|[BCNOPSFIbcnops]|[^\w ]|\d)*+( \|.*)?"
+)
+_FIRST = re.compile(r"\s*([^\s,;|]*(?:[ \t]+\|[^\s|][^|]*\|(?!\S))?)( *[\t,;|])?")
 
 
-def _by_content(rows: list[Row]) -> list[int]:
+def _holding(sheet: Sheet) -> list[int]:
     """The columns that are mostly SMILES. Codes such as CI or N are, but yield to longer ones."""
-    found = {}
+    rows, longest = sheet.sample[1:] or sheet.sample, {}
     for column in range(max(len(row.cells) for row in rows)):
-        cells = [row.cell(column) for row in rows[1:] or rows if row.cell(column)]
-        likely = list(filter(looks_like_smiles, cells))
+        cells = [row.cell(column) for row in rows if row.cell(column)]
+        likely = list(filter(_SMILES.fullmatch, cells))
         if likely and len(likely) >= (len(cells) - 1) / 2:
             # Identifiers such as C001 or N7 use the same symbols, but leave their rings open.
-            parsed = [t for t in likely[:20] if not chemistry.from_smiles(Record("", ""), t).error]
-            if len(parsed) >= len(likely[:20]) / 2:
-                found[column] = max(map(len, parsed))
-    return [column for column, longest in found.items() if longest > 2] or list(found)
+            tried = [parse(Record("", "", text=text, notation="smiles")) for text in likely[:10]]
+            valid = [len(record.text) for record in tried if not record.error]
+            if len(valid) >= len(tried) / 2:
+                longest[column] = max(valid)
+    return [column for column in longest if longest[column] > 2] or list(longest)
 
 
-def _by_name(rows: list[Row], names: tuple[str, ...]) -> list[int]:
-    for row in rows:
-        if found := [i for i, cell in enumerate(row.cells) if key(cell) in map(key, names)]:
-            return found
-    return []
+def _smi_sheet(member: Member) -> Sheet:
+    """What follows the first SMILES separates the cells, so a comma in a name is no separator."""
+    lines = (text for _, text in islice(member.lines(), SAMPLE) if not text.startswith("#"))
+    marks = Counter((_FIRST.findall(text)[0][1] or " ")[-1] for text in lines if " " in text)
+    sheet = open_sheet(member)
+    if (separator := max(marks, key=marks.__getitem__, default="")) not in ("\t", " "):
+        return sheet
+
+    def rows() -> Iterator[Row]:
+        for line, text in member.lines():
+            first = _FIRST.findall(text)[0][0]
+            rest = text.lstrip()[len(first) :]
+            cells = rest.split() if separator == " " or "\t" not in rest else rest.split("\t")[1:]
+            if (row := make_row(line, [" ".join(first.split()), *cells])).cells:
+                yield row
+
+    return Sheet(member.where, rows, separator)
 
 
-def _smiles_column(table: Table, wanted: str | None) -> int:
-    rows = table.sample
-    widest = max(rows[:20], key=lambda row: len(row.cells))
-    if wanted is not None:
-        unnamed = Row(0, column_names(None, len(widest.cells)))
-        found = _by_name([*rows, unnamed], (wanted,))
+def _table(member: Member, chosen: Columns) -> tuple[Table, int]:
+    """The table, and its column of SMILES."""
+    is_smi = member.suffix in _SMI
+    if is_smi:
+        sheet = _smi_sheet(member)
     else:
-        by_content, by_name = _by_content(rows), _by_name(rows, _NAMES)
-        found = [column for column in by_content if column in by_name] or by_content or by_name
-    if not found:
+        sheet = open_sheet(member, lambda one: bool(_holding(one)), name=chosen.sheet)
+    holding = _holding(sheet) or [0] * is_smi
+
+    def names_them(cell: str) -> bool:
+        name = key(cell)
+        return _ROLE.is_named(cell) or name.endswith("smiles") or name == key(chosen.smiles or "\n")
+
+    def is_data(row: Row) -> bool:
+        return any(_SMILES.fullmatch(row.cell(column)) for column in holding)
+
+    comments = "#" if holding == [0] and (is_smi or sheet.separator == " ") else ""
+    table = find_table(sheet, is_data, lambda row: any(map(names_them, row.cells)), comments)
+    header = table.header
+    if is_smi and not (header and any(map(names_them, header.cells))):
+        table = Table.under(sheet, None, 1, comments)  # The format has no titles.
+    elif header and any(names_them(header.cell(column)) for column in holding):
+        table = Table.under(sheet, header, table.start, comments, row_names=False)
+    if comments:
+        table = replace(table, comment=f"(?!{SHEET_ERROR})#")
+    elif table.names[:1] == ["PUBCHEM_RESULT_TAG"]:
+        table = replace(table, comment="RESULT_")  # These rows describe the columns.
+    names = [name for i, name in enumerate(table.names) if i in holding or names_them(name)]
+    if not names and chosen.smiles is None:
+        row = max(sheet.sample[:20], key=lambda row: len(row.cells))
         raise InputError(
-            f"{table.where}: "
-            + (f"no column is named {wanted!r}" if wanted else "no column holds SMILES")
-            + f" (line {widest.line} has {', '.join(repr(c[:30]) for c in widest.cells[:12])})."
-            + ("" if wanted else " graphgram reads TU, gSpan, SDF, and SMILES in a table.")
+            f"{sheet.where}: no column holds SMILES (line {row.line} has {listed(row.cells)}). "
+            "graphgram reads TU, gSpan, SDF, and SMILES in a table."
         )
-    if len(found) > 1:
-        header, _ = table.split(lambda row: looks_like_smiles(row.cell(found[0])), _NAMES)
-        names = column_names(header, len(widest.cells) + found[-1])
-        raise InputError(
-            f"{table.where}: the SMILES could be in any of "
-            f"{', '.join(repr(names[column]) for column in found)}. "
-            "Name one with --smiles (in Python or the workflow's config, `smiles`)."
-        )
-    return found[0]
+    names = names if chosen.smiles is None else table.names
+    name = choose(
+        sheet.where, _ROLE, names, chosen.smiles, lambda n: table.names.index(n) in holding
+    )
+    return table, table.names.index(name)
 
 
-def _width(table: Table, header: Row | None, rows: list[Row]) -> int:
-    if header is not None and table.separator == " ":
-        return len(header.cells)
-    widths = Counter(len(row.cells) for row in rows)
-    usual = max(widths, key=lambda width: (widths[width], -width))
-    if table.separator == " " and usual > 2:
-        last = [row.cells[-1] for row in rows]
-        if not classes.looks_like_classes(last) and classes.number(last[0]) is None:
-            return 2  # a SMILES, then a name of several words
-    return usual if header is not None or table.separator == " " else max(widths)
+def _columns_of_words(rows: Sequence[Row], smiles: int, training: bool) -> int:
+    """How many columns there are between blanks, with no header to say so.
+
+    A name runs to the end of the line, unless the last word is needed or is plainly a target.
+    """
+    width, count = Counter(len(row.cells) for row in rows).most_common(1)[0]
+    even = count >= 0.9 * len(rows)
+    if smiles or width <= 2:
+        return max(width, smiles + 1, 2)
+    if training:
+        return width if even else 3
+    last = [row.cells[-1] for row in rows]
+    numbers = [number for number in map(parse_number, last) if number is not None]
+    target = looks_like_classes(last) or not all(map(float.is_integer, numbers))
+    return width if even and target and len(numbers) == len(rows) else 2
 
 
-def _identifies(name: str, cells: list[str]) -> bool:
-    numbers = (classes.number(cell) or 0.0 for cell in cells)
-    distinct = len(set(cells) - {""}) >= 0.75 * len(cells)
-    return distinct and all(map(float.is_integer, numbers)) and not classes.has_class_name(name)
-
-
-def _layout(
-    table: Table, header: Row | None, rows: list[Row], smiles: int, id_column: str | None
-) -> _Layout:
-    names = column_names(header, max(_width(table, header, rows), smiles + 1))
-    others = [column for column in range(len(names)) if column != smiles]
-    named = classes.id_name(names if id_column else [names[i] for i in others], id_column)
-    if id_column and not named:
-        raise InputError(
-            f"{table.where}: no column is named {id_column!r}. "
-            f"It has {', '.join(map(repr, names))}."
-        )
-    spill = None
-    if table.separator == " " and others:
-        spill = names.index(named) if named else others[0]
-    if named:
-        at = names.index(named)
-        return _Layout(names, smiles, at, [column for column in others if column != at], spill)
-    rows = [_gather(row, len(names), spill) for row in rows]
-    ids = (i for i in others if _identifies(names[i], [row.cell(i) for row in rows]))
-    return _Layout(names, smiles, next(ids, None), others, spill)
-
-
-def _gather(row: Row, width: int, spill: int | None) -> Row:
-    """Join the words of a name that the blanks have cut."""
-    if spill is None or len(row.cells) <= width:
+def _joined(row: Row, width: int, column: int) -> Row:
+    """With the words of a name, which the blanks have cut, in one cell again."""
+    cells, stop = row.cells, column + 1 + len(row.cells) - width
+    if len(cells) <= width:
         return row
-    stop = spill + 1 + len(row.cells) - width
-    return Row(row.line, [*row.cells[:spill], " ".join(row.cells[spill:stop]), *row.cells[stop:]])
+    return row._replace(cells=[*cells[:column], " ".join(cells[column:stop]), *cells[stop:]])
 
 
-def _records(rows: Iterator[Row], layout: _Layout) -> Iterator[Record]:
-    width = len(layout.names)
-    for position, row in enumerate(rows, 1):
-        row = _gather(row, width, layout.spill)
-        name = str(position) if layout.id is None else row.cell(layout.id) or f"line {row.line}"
-        fields = {layout.names[column]: row.cell(column) for column in layout.fields}
-        record = Record(name, f"line {row.line}", fields)
-        if len(row.cells) > width:
-            record.error = (
-                f"{len(row.cells)} cells in a table of {width} columns "
-                "(a text that holds the separator needs quotes)"
-            )
-            yield record
-        else:
-            yield chemistry.from_smiles(record, row.cell(layout.smiles))
+def _id_column(
+    table: Table, rows: Sequence[Row], smiles: int, chosen: Columns, training: bool
+) -> tuple[str | None, bool]:
+    """The column of identifiers, if there is one, and whether it is certain to be no target."""
+    columns = table.columns(rows)
+    if chosen.id is not None:
+        return find(table.where, columns, chosen.id), True
+    structures = columns.pop(table.names[smiles])
+    taken = {key(name) for name in (*chosen.labels, chosen.split) if name}
+    others = {name: cells for name, cells in columns.items() if key(name) not in taken}
+    if named := choose_id(others, structures):
+        return named, True
+    for name, cells in others.items() if len(columns) > training else ():
+        numbers = [number for number in map(parse_number, cells) if number is not None]
+        first = name == table.names[0]
+        counts = training and chosen.task != "classify" and not first and bool(numbers)
+        could = all(map(float.is_integer, numbers)) and not counts and not CLASSES.is_named(name)
+        if could and choose_id({"id": cells}, structures):
+            return name, first and len(rows) > 3
+    return None, False
 
 
-def open_smiles(member: Member, smiles: str | None = None, id_column: str | None = None) -> Source:
-    table = open_table(member, lambda sheet: bool(_by_content(sheet.sample)))
-    column = _smiles_column(table, smiles)
-    known = (*_NAMES, smiles) if smiles else _NAMES
-    header, rows = table.split(lambda row: looks_like_smiles(row.cell(column)), known)
-    if member.suffix in (".smi", ".smiles") and not (header and _by_name([header], known)):
-        header, rows = None, table.rows()  # This format seldom has a header, and never a title.
-    has_comments = column == 0 and (table.separator == " " or member.suffix in (".smi", ".smiles"))
-    if has_comments and header and header.cells[0] == "#":
-        header = Row(header.line, header.cells[1:])
-
-    def is_record(row: Row) -> bool:
-        return not (has_comments and classes.starts_comment(row.cells[0]))
-
-    rows = filter(is_record, rows)
-    first = list(islice(rows, 200))
-    if not first:
+def open_smiles(member: Member, chosen: Columns, training: bool) -> Source:
+    table, smiles = _table(member, chosen)
+    if not (sample := list(islice(table.rows(), SAMPLE))):
         raise InputError(f"{table.where}: a header, but no rows below it")
-    layout = _layout(table, header, first, column, id_column)
-    ids = "row numbers" if layout.id is None else repr(layout.names[layout.id])
-    note = (
-        f"SMILES are read from {layout.names[column]!r} and ids from {ids}, "
-        f"starting at line {first[0].line}."
-    )
-    return Source(
-        table.where,
-        "molecules",
-        _records(chain(first, rows), layout),
-        lambda: (row for row in table.rows() if row.line >= first[0].line and is_record(row)),
-        (note,),
-    )
+    blanks = table.sheet.separator == " " and not table.indexed
+    if blanks and not table.header:
+        width = _columns_of_words(sample, smiles, training)
+        table = replace(table, names=[f"column {i + 1}" for i in range(width)])
+    names = table.names
+    others = [name for name in names if name != names[smiles]]
+    name_at = names.index(next((n for n in others if "name" in key(n)), (others or names)[0]))
+
+    def aligned(row: Row) -> Row:
+        return _joined(row, len(names), name_at) if blanks and others else row
+
+    id_column, certain = _id_column(table, list(map(aligned, sample)), smiles, chosen, training)
+    longer = set[int]()
+
+    def raws() -> Iterator[Record]:
+        for position, row in enumerate(map(aligned, table.rows()), 1):
+            place, error = f"line {row.line}", table.fault(row)
+            fields = dict(zip(names, row.cells + [""] * len(names), strict=False))
+            name = str(position) if id_column is None else fields[id_column] or place
+            if not (text := fields.pop(names[smiles])):
+                error = error or "the SMILES is missing"
+            elif training and blanks and 2 < len(row.cells) < len(names):
+                error = f"{len(row.cells)} cells for {len(names)} columns: which one is missing?"
+            if len(row.cells) > len(names) and not error:
+                longer.add(0)
+            yield Record(name, place, fields, error=error, text=text, notation="smiles")
+
+    def notes() -> list[str]:
+        ids = "row numbers" if id_column is None else repr(id_column)
+        taken = f"SMILES are read from {names[smiles]!r} and ids from {ids}"
+        beyond = ["Cells beyond the header's last column are not read."] if longer else []
+        return [f"{taken}, starting at line {sample[0].line}.", *table.notes(), *beyond]
+
+    never = id_column if certain else None
+    return Source(table.where, "molecules", raws, notes, never, table.sheet.separator)

@@ -24,7 +24,14 @@ class Table:
     skipped: Counter[str] = field(default_factory=Counter)  # in the last whole pass, by reason
 
     @classmethod
-    def under(cls, sheet: Sheet, header: Row | None, start: int, comments: str = "") -> "Table":
+    def under(
+        cls,
+        sheet: Sheet,
+        header: Row | None,
+        start: int,
+        comments: str = "",
+        row_names: bool = True,
+    ) -> "Table":
         """`comments` are the signs that start one. Under a header, `#name,...` is a record."""
         titles = list(header.cells) if header else []
         comment = f"(?!{SHEET_ERROR})[{comments}]" if comments else ""
@@ -34,7 +41,7 @@ class Table:
             comment += rf"(?=\s|[^\n{re.escape(sheet.separator or chr(9))}]*$)"
         table = cls(sheet, header, start, [], comment)
         rows = [row for row in sheet.sample if row.line >= start and not table._reason(row)]
-        if header and _has_row_names(titles, header, rows):
+        if header and row_names and _has_row_names(titles, header, rows):
             titles.insert(0, "")
         width = max((len(row.cells) for row in rows), default=0)
         if header:  # A column without a name still needs a cell in the header, in text.
@@ -108,6 +115,11 @@ def usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], -width), default=0)
 
 
+def is_numbered(row: Row) -> bool:
+    """Whether a row is pandas' header for an index and columns without names."""
+    return len(row.cells) > 1 and row.cells == ["", *map(str, range(len(row.cells) - 1))]
+
+
 def _has_row_names(titles: list[str], header: Row, rows: list[Row]) -> bool:
     """R writes a distinct name before each row, and nothing above it."""
     longer = [row for row in rows if row.width == len(titles) + 1]
@@ -146,9 +158,6 @@ def find_table(
 
     def is_comment(row: Row) -> bool:
         return bool(comments and re.match(f"(?!{SHEET_ERROR})[{comments}]", row.cells[0]))
-
-    def is_numbered(row: Row) -> bool:
-        return len(row.cells) > 1 and row.cells == ["", *map(str, range(len(row.cells) - 1))]
 
     rows = [row for row in sheet.sample if not is_comment(row)]
     first = next((row for row in rows if is_data(row)), sheet.sample[-1])

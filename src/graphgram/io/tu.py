@@ -1,15 +1,19 @@
 """The TU Dortmund format: NAME_A.txt, NAME_graph_indicator.txt and their label files."""
 
-import re
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from graphgram.errors import InputError
 from graphgram.io.archives import Member
-from graphgram.io.records import Record, Source
+from graphgram.io.records import MAX_EDGES, MAX_NODES, TOO_LARGE, Record, Source
 
-PARTS = ("A", "graph_indicator", "graph_labels", "node_labels", "edge_labels")
+PARTS: tuple[str, ...] = ("A", "graph_indicator", "graph_labels", "node_labels", "edge_labels")
+PARTS += ("node_attributes", "graph_attributes")
+
+_EXPECTED = {1: "one whole number", 2: "two vertex numbers"}
 
 
 def part_name(member: Member) -> tuple[str, str] | None:
@@ -37,32 +41,51 @@ def find_parts(where: str, found: list[Member]) -> dict[str, Member]:
     return {}
 
 
-def _integers(member: Member, width: int) -> np.ndarray:
-    lines = re.sub("[,;]", " ", member.text()).split("\n")
-    if not any(map(str.strip, lines)):
-        return np.empty((0, width), dtype=np.int64)
-    try:
-        table = np.loadtxt(lines, dtype=np.int64, ndmin=2, comments=None)
-        if table.shape[1] == width:
-            return table
-    except (ValueError, OverflowError):
-        pass
-    valid = re.compile(r"\s*(" + r"\s+".join([r"[+-]?[0-9]{1,18}"] * width) + r")?\s*")
-    number, line = next((i, line) for i, line in enumerate(lines, 1) if not valid.fullmatch(line))
-    expected = "one whole number" if width == 1 else "two vertex numbers"
-    raise InputError(f"{member.where}, line {number}: expected {expected}, found {line[:60]!r}")
+def _numbers(member: Member, kind: type, width: int | None = None) -> np.ndarray:
+    """A row for each line that is not blank."""
+
+    def load(text: str) -> np.ndarray | None:
+        lines = text.replace(",", " ").replace(";", " ").split("\n")
+        with warnings.catch_warnings(action="ignore"), suppress(ValueError, OverflowError):
+            table: np.ndarray = np.loadtxt(lines, dtype=kind, ndmin=2, comments=None)
+            return table.reshape(len(table), width or table.shape[1])
+        return None
+
+    tables = [np.empty((0, width), kind)] if width else []
+    width = width or len(next(member.lines(), (0, ""))[1].replace(",", " ").split()) or 1
+    for start, block in member.blocks():
+        if (table := load(block)) is None:
+            line, text = next(x for x in enumerate(block.split("\n"), start) if load(x[1]) is None)
+            expected = f"{width} number(s)" if kind is float else _EXPECTED[width]
+            raise InputError(
+                f"{member.where}, line {line}: expected {expected}, found {text[:60]!r}"
+            )
+        tables.append(table)
+    return np.concatenate(tables or [np.empty((0, 1))])
 
 
 def _labels(member: Member | None, count: int, what: str) -> np.ndarray | None:
     if member is None:
         return None
-    lines = member.text().replace(" ", "").replace("\t", "").split("\n")
+    blocks = (block.replace(" ", "").replace("\t", "") for _, block in member.blocks())
+    lines = "".join(blocks).split("\n")
     filled = [line for line in lines if line]
     if len(filled) == count:
         return np.array(filled, dtype=object)
     if what == "graphs" and len(lines) >= count and not any(lines[count:]):
         return np.array(lines[:count], dtype=object)  # A blank line is a missing class.
     raise InputError(f"{member.where}: {len(filled):,} labels for {count:,} {what}")
+
+
+def _fields(parts: dict[str, Member], count: int) -> list[dict[str, str]]:
+    fields: list[dict[str, str]] = [{} for _ in range(count)]
+    if (classes := _labels(parts.get("graph_labels"), count, "graphs")) is not None:
+        fields = [{"class": label} for label in classes]
+    if (lines := _labels(parts.get("graph_attributes"), count, "graphs")) is not None:
+        for record, line in zip(fields, lines, strict=True):
+            for number, value in enumerate(line.split(","), 1):
+                record[f"attribute {number}"] = value
+    return fields
 
 
 def _groups(owners: np.ndarray, count: int) -> list[np.ndarray]:
@@ -72,7 +95,7 @@ def _groups(owners: np.ndarray, count: int) -> list[np.ndarray]:
 
 def _owners(member: Member) -> np.ndarray:
     """Each vertex's graph, from 0."""
-    owners = _integers(member, 1)[:, 0] - 1
+    owners = _numbers(member, np.int64, 1)[:, 0] - 1
     if not len(owners):
         raise InputError(f"{member.where}: the file is empty")
     if len(wrong := np.flatnonzero((owners < 0) | (owners >= len(owners)))):
@@ -86,8 +109,12 @@ def _owners(member: Member) -> np.ndarray:
 def _records(parts: dict[str, Member]) -> Iterator[Record]:
     owners = _owners(parts["graph_indicator"])
     count = int(owners.max()) + 1
-    arcs = _integers(parts["A"], 2) - 1
-    classes = _labels(parts.get("graph_labels"), count, "graphs")
+    arcs = _numbers(parts["A"], np.int64, 2) - 1
+    fields = _fields(parts, count)
+    attributes = None
+    member = parts.get("node_attributes")
+    if member and len(attributes := _numbers(member, float)) != len(owners):
+        raise InputError(f"{member.where}: {len(attributes):,} rows for {len(owners):,} vertices")
     node_labels = _labels(parts.get("node_labels"), len(owners), "vertices")
     edge_labels = _labels(parts.get("edge_labels"), len(arcs), "edges")
 
@@ -100,12 +127,14 @@ def _records(parts: dict[str, Member]) -> Iterator[Record]:
         )
     arc_groups = _groups(ends.max(axis=1), count)
     for g, (nodes, rows) in enumerate(zip(_groups(owners, count), arc_groups, strict=True)):
-        fields = {} if classes is None else {"class": classes[g]}
-        record = Record(str(g + 1), f"graph {g + 1}", fields)
+        record = Record(str(g + 1), f"graph {g + 1}", fields[g])
+        record.attributes = None if attributes is None else attributes[nodes]
         if len(stray := rows[ends[rows, 0] != ends[rows, 1]]):
             u, v = arcs[stray[0]] + 1
             cause = "joins two graphs" if exists[stray[0]].all() else "ends at a missing vertex"
             record.error = f"the edge {u}, {v} on line {stray[0] + 1} of {parts['A'].name} {cause}"
+        elif len(nodes) > MAX_NODES or len(rows) > 2 * MAX_EDGES:
+            record.error = TOO_LARGE
         else:
             _fill(record, nodes, arcs[rows], None if edge_labels is None else edge_labels[rows])
             if node_labels is None:
@@ -125,5 +154,4 @@ def _fill(record: Record, nodes: np.ndarray, arcs: np.ndarray, labels: np.ndarra
 
 
 def open_tu(where: str, parts: dict[str, Member]) -> Source:
-    indicator = parts["graph_indicator"]
-    return Source(where, "graphs", _records(parts), lambda: range(_owners(indicator).max() + 1))
+    return Source(where, "graphs", lambda: _records(parts))
