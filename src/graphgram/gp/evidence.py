@@ -16,6 +16,7 @@ from graphgram.gp.exact import Posterior
 LEAST_NOISE = 1e-4  # as a share of the variance of Y
 TOLERANCE = 0.02  # the gain in log likelihood that is not worth another step
 MAX_STEPS = 40
+HEDGE = 0.25  # the share of the kernels' total weight that is spread evenly over them
 
 
 def covariance(Ks: Sequence[np.ndarray], weights: np.ndarray, noise: np.ndarray) -> np.ndarray:
@@ -55,6 +56,12 @@ def best_weights(
         else:
             break
     return weights.clip(min=least) * variance
+
+
+def hedged(weights: np.ndarray) -> np.ndarray:
+    """The optimum drops kernels that are nearly as good. Some of each predicts better."""
+    kernels = weights[:-1]
+    return np.append((1 - HEDGE) * kernels + HEDGE * kernels.mean(), weights[-1])
 
 
 def derivatives(

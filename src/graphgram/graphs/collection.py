@@ -122,6 +122,23 @@ class Graphs:
         )
 
     @classmethod
+    def from_networkx(
+        cls,
+        graphs: Iterable[Any],
+        *,
+        node_label: str | Sequence[str] | None = None,
+        edge_label: str | Sequence[str] | None = None,
+        node_attributes: str | Sequence[str] | None = None,
+    ) -> "Graphs":
+        """Name the attributes that hold the labels and the continuous values.
+
+        Several names are joined, [] is none, and None takes the usual names.
+        """
+        from graphgram.graphs.convert import from_networkx
+
+        return from_networkx(graphs, node_label, edge_label, node_attributes)
+
+    @classmethod
     def concatenate(cls, parts: Sequence["Graphs"]) -> "Graphs":
         """The graphs of all parts, in order, with the named arrays that every part has."""
         parts = [cls.from_edges([], []), *parts]
@@ -141,6 +158,16 @@ class Graphs:
             _stacked([part.edge_data for part in parts if len(part)]),
             _stacked([part.graph_data for part in parts if len(part)]),
         )
+
+    def check(self) -> None:
+        """Refuse stored arrays that compiled code could not trust."""
+        nodes, arcs = len(self.node_labels), len(self.neighbours)
+        found = len(self.ids), self.node_ptr[0], self.node_ptr[-1], len(self.edge_ptr) - 1
+        ends = self.edge_ptr[0], self.edge_ptr[-1], len(self.edge_labels)
+        if (*found, *ends) != (len(self), 0, nodes, nodes, 0, arcs, arcs):
+            raise InputError("the graphs' arrays do not fit each other")
+        sources = np.repeat(np.arange(nodes), np.diff(self.edge_ptr))
+        _check_edges(self.node_ptr, np.column_stack([sources, self.neighbours]))
 
     def with_details(
         self, molecules: Sequence[bytes | None], attributes: Sequence[np.ndarray | None]

@@ -18,12 +18,14 @@ from graphgram.kernels.odd_st import OddSt
 from graphgram.kernels.parameters import Parameter
 from graphgram.kernels.random_walk import RandomWalk
 from graphgram.kernels.shortest_path import ShortestPath
+from graphgram.kernels.similarity import MinMax
 from graphgram.kernels.wl import WeisfeilerLehman
 from graphgram.kernels.wl_oa import WeisfeilerLehmanOA
 
 __all__ = [
     "KERNELS",
     "GraphKernel",
+    "MinMax",
     "Nspdk",
     "OddSt",
     "Parameter",

@@ -25,7 +25,7 @@ def describe(X: Any, strip_salts: bool = False) -> Graphs:
     Molecules also get `bad_valence` and `given_size`, and in `node_data` their labellings, their
     `atom_table`, and `origin`: each node's place in the graph as it was given, salts included.
     """
-    graphs = as_graphs(X)
+    graphs = as_graphs(X, continuous=True)
     if "identity" in (graphs.graph_data or {}) or not len(graphs):
         return graphs
     if not graphs.sizes.all():
@@ -76,7 +76,9 @@ def _parent(molecule: Any) -> tuple[Any, Any]:
     from rdkit.Chem.MolStandardize.rdMolStandardize import Uncharger
 
     chem, members = rdkit().Chem, list[tuple[int, ...]]()
-    parts = chem.GetMolFrags(molecule, asMols=True, sanitizeFrags=False, fragsMolAtomMapping=members)
+    parts = chem.GetMolFrags(
+        molecule, asMols=True, sanitizeFrags=False, fragsMolAtomMapping=members
+    )
 
     def rank(i: int) -> tuple[bool, int, str]:
         organic = any(atom.GetAtomicNum() == 6 for atom in parts[i].GetAtoms())
