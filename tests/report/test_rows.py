@@ -6,7 +6,7 @@ import csv
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from graphgram.errors import InputError
@@ -18,6 +18,7 @@ texts = st.text("a0 1\n\r\t,;\"'=+@#é", min_size=1, max_size=8) | st.sampled_fr
 
 @pytest.mark.parametrize(("format", "separator"), [("tsv", "\t"), ("csv", ",")])
 @given(st.lists(texts, max_size=5))
+@example(["a\rb"])
 def test_delimited_text_reads_back(tmp_path_factory, format, separator, names):
     path = tmp_path_factory.mktemp("rows") / "table"
     with row_writer(path, ["id", "x", "n", "gap"], format) as write:
@@ -26,7 +27,8 @@ def test_delimited_text_reads_back(tmp_path_factory, format, separator, names):
     with path.open(encoding="utf-8", newline="") as stream:
         _, *found = csv.reader(stream, delimiter=separator)
     for name, row in zip(names, found, strict=True):
-        assert row[0] in (name, f"'{name}") and not row[0].lstrip().startswith(("=", "@"))
+        assert name.splitlines() in (row[0].splitlines(), row[0][1:].splitlines())
+        assert not row[0].lstrip().startswith(("=", "@"))
         assert row[1:] == ["-0.333333", "1234567", ""]
 
 

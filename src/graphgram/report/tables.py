@@ -36,8 +36,12 @@ _LATEX = {
 
 
 def spreadsheet_text(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula.
+
+    A lone carriage return becomes a line feed, as Python's CSV writer would leave it unquoted.
+    """
     formula = text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
+    text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
     return f"'{text}" if formula and not _NUMBER.fullmatch(text.strip()) else text
 
 

@@ -62,7 +62,11 @@ def _download(url: str, file: File, scratch: Path, timeout: float) -> None:
 
     headers = {"Accept-Encoding": "identity"} if packed else {}
     get = pooch.HTTPDownloader(
-        True, 2**14, timeout=timeout, headers=headers, hooks={"response": on_reply}
+        progressbar=True,
+        chunk_size=2**14,
+        timeout=timeout,
+        headers=headers,
+        hooks={"response": on_reply},
     )
     try:
         with scratch.open("wb") as stream:
