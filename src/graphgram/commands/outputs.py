@@ -23,7 +23,7 @@ _MARKS = {
         "summary.json": r'\A(?!.*"command": "fit").*"graphgram_version".*"n_skipped".*"classes"',
         "report.html": _PAGE.format("select", "Kernel selection for "),
         "grid.tsv": _SCORES,
-        "model": r'"format": "graphgram-model".*"C": ',
+        "model": r'"format": "graphgram-model".*\n  "C": ',
     },
     "score": {
         "report.html": _PAGE.format("score", "Scores of precomputed kernels<"),
@@ -38,7 +38,7 @@ _MARKS = {
         "summary.json": r'"command": "fit"',
         "report.html": r'<meta name="generator" content="graphgram fit">',
         "held_out.tsv": r"\Aid\t[^\n]*prediction\b",
-        "model": r'\A(?!.*"C": ).*"format": "graphgram-',
+        "model": r'\A(?!.*\n  "C": ).*"format": "graphgram-',
     },
 }
 _MARKED_BYTES = 2**16

@@ -127,9 +127,9 @@ def _structure(graph: Any) -> tuple[list[Any], list[Any], Iterable[Any]]:
             edges = [(u, v) for u, around in graph.items() for v in around]
             nested = (around for around in graph.values() if isinstance(around, Mapping))
             return list(graph), edges, [weight for around in nested for weight in around.values()]
-        edges = [tuple(edge) for edge in graph]
-        given = graph.values() if isinstance(graph, Mapping) else [e[2] for e in edges if e[2:]]
-        return [], [(u, v) for u, v, *_ in edges], given
+        listed = [tuple(edge) for edge in graph]
+        given = graph.values() if isinstance(graph, Mapping) else [e[2] for e in listed if e[2:]]
+        return [], [(u, v) for u, v, *_ in listed], given
     except (TypeError, ValueError) as error:
         raise InputError(f"neither an adjacency matrix nor a set of edges ({error})") from None
 
