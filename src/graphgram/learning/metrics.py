@@ -37,7 +37,7 @@ def number_figures(weights: np.ndarray, y: np.ndarray, predicted: np.ndarray) ->
     }
 
 
-def _ranking(
+def ranking(
     weights: np.ndarray, positive: np.ndarray, scores: np.ndarray, folds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """AUROC and average precision, with each row ranked only among those of its own fold.
@@ -69,7 +69,7 @@ def class_figures(
     truth = codes[:, None] == np.arange(count)
     right = probabilities.argmax(axis=1) == codes
     turns = [1] if count == 2 else range(count)
-    ranked = [_ranking(weights, truth[:, c], probabilities[:, c], folds) for c in turns]
+    ranked = [ranking(weights, truth[:, c], probabilities[:, c], folds) for c in turns]
     auroc, average_precision = np.nanmean(ranked, axis=0)
     return {
         "accuracy": _mean(weights, right),

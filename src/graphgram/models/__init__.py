@@ -10,6 +10,8 @@ from sklearn.exceptions import NotFittedError
 from graphgram import __version__
 from graphgram._utils.files import PathLike
 from graphgram.errors import InputError
+from graphgram.learning.estimators import from_model
+from graphgram.learning.model import Model
 from graphgram.models import folder as folders
 from graphgram.models import linear
 from graphgram.models.kernel_names import known_kernels
@@ -27,6 +29,9 @@ def save_model(model: Any, folder: PathLike) -> list[Path]:
     `best_estimator_`. The folder holds no pickle and no code.
     """
     model = getattr(model, "best_estimator_", model)
+    model = getattr(model, "model_", model)
+    if isinstance(model, Model):
+        return folders.write(Path(folder), 2, *model.to_arrays())
     if isinstance(model, KernelClassifier) and hasattr(model, "weights_"):
         return folders.write(Path(folder), 1, *linear.to_arrays(model))
     if type(model).__module__.startswith("graphgram.") and hasattr(model, "predict"):
@@ -43,17 +48,27 @@ def load_model(folder: PathLike, kernels: Any = ()) -> Any:
     Loading runs no code that the files name. If the model uses kernels of your own, pass their
     classes as `kernels`.
     """
+    model = open_model(folder, kernels)
+    return from_model(model) if isinstance(model, Model) else model
+
+
+def open_model(folder: PathLike, kernels: Any = ()) -> KernelClassifier | Model:
+    """As `load_model`, but format 2 comes without an estimator around it."""
     classes = known_kernels(kernels if isinstance(kernels, Iterable) else [kernels])
     head, description = folders.read_description(Path(folder))
-    if (version := description.get("format_version")) != 1:
+    if (version := description.get("format_version")) not in (1, 2):
         raise InputError(
             f"{head}: the model has format version {version}, and graphgram {__version__} reads "
-            "version 1. Upgrade graphgram, or train the model again."
+            "versions 1 and 2. Upgrade graphgram, or train the model again."
         )
     try:
         arrays = folders.read_arrays(head, description)
-        model = linear.from_arrays(description, arrays, classes)
+        if version == 2:
+            folders.check_unedited(description, arrays)
+            return Model.from_arrays(description, arrays, classes)
+        classifier = linear.from_arrays(description, arrays, classes)
         folders.check_unedited(description, arrays)
+        return classifier
     except InputError as error:
         raise InputError(f"{head}: {error}") from error
     except _DAMAGE as error:
@@ -61,4 +76,3 @@ def load_model(folder: PathLike, kernels: Any = ()) -> Any:
         raise InputError(
             f"{head}: the model, of format version {version}, is damaged: {cause}"
         ) from error
-    return model

@@ -8,12 +8,6 @@ from graphgram.kernels import KERNELS
 from graphgram.kernels.base import GraphKernel
 
 
-def name_of(cls: type) -> str:
-    """Its name in `KERNELS`, or for a user's own class its dotted path."""
-    ours = (name for name, known in KERNELS.items() if known is cls)
-    return next(ours, f"{cls.__module__}.{cls.__qualname__}")
-
-
 class _Known(dict[str, type[GraphKernel]]):
     def __missing__(self, name: str) -> type[GraphKernel]:
         # A class is in `__main__` when its script runs, and in a module when that is imported.
@@ -33,4 +27,4 @@ def known_kernels(own: Iterable[Any]) -> dict[str, type[GraphKernel]]:
     for cls in classes:
         if not issubclass(cls, GraphKernel):
             raise InputError(f"kernels must be subclasses of GraphKernel, not {cls.__name__}")
-    return _Known(KERNELS | {name_of(cls): cls for cls in classes})
+    return _Known(KERNELS | {f"{cls.__module__}.{cls.__qualname__}": cls for cls in classes})

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from graphgram.graphs import Graphs
+from graphgram.kernels import identify
 from graphgram.kernels.base import GraphKernel
-from graphgram.models.kernel_names import name_of
 from graphgram.search.classifier import KernelClassifier
 
 
@@ -18,10 +18,10 @@ def _feature_check(kernel: GraphKernel) -> str:
 
 
 def to_arrays(fitted: KernelClassifier) -> tuple[dict[str, Any], dict[str, Any]]:
-    parameters = fitted.kernel.get_params(deep=False)
+    kernel, parameters = identify(fitted.kernel)
     description = {
-        "kernel": name_of(type(fitted.kernel)),
-        "parameters": {k: v for k, v in parameters.items() if k not in ("normalize", "backend")},
+        "kernel": kernel,
+        "parameters": parameters,
         "C": fitted.C,
         "classes": fitted.classes_,
         "input": getattr(fitted, "input_", None),

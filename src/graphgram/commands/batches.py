@@ -1,0 +1,68 @@
+"""Work through many records: in batches, in several processes, and past a record that fails."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed, parallel_config
+from tqdm import tqdm
+
+from graphgram.errors import InputError
+from graphgram.graphs import Graphs
+from graphgram.io.records import Record, collect
+
+T = TypeVar("T")
+
+BATCH = 1000  # records
+_BATCH_SIZE = 100_000  # their characters, nodes and edges
+
+
+def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Runs of records, parsed or not, that are small enough to work on at once."""
+    batch, size = [], 0
+    for record in records:
+        batch.append(record)
+        size += len(record.text) // 20 + len(record.nodes) + len(record.edges)
+        if size >= _BATCH_SIZE or len(batch) == BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def apply_to_valid(function: Callable[[Graphs], T], records: list[Record]) -> list[T]:
+    """The function's results for runs of the valid records. One that it refuses gets an error."""
+    records = [record for record in records if not record.error]
+    if not records:
+        return []
+    try:
+        return [function(collect(records))]
+    except InputError as error:
+        if len(records) == 1:
+            records[0].error = str(error)
+            return []
+    half = len(records) // 2
+    return apply_to_valid(function, records[:half]) + apply_to_valid(function, records[half:])
+
+
+def in_order(
+    function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], jobs: int
+) -> Iterator[T]:
+    """The function's result for each tuple of arguments, from `jobs` processes."""
+    with parallel_config("loky", inner_max_num_threads=1):
+        run = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
+    yield from run(delayed(function)(*task) for task in tasks)
+
+
+def progress(doing: str, total: int | None, done: int = 0, shown: bool = True) -> tqdm:
+    """A bar on the standard error, which appears if the work takes more than a moment."""
+    return tqdm(
+        desc=doing,
+        total=total,
+        initial=done,
+        unit=" graphs",
+        delay=2,
+        smoothing=0,
+        mininterval=0.2 if sys.stderr.isatty() else 10,
+        disable=not shown,
+    )
