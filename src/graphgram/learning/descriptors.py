@@ -4,6 +4,7 @@ Every descriptor is a sum over the atoms, so that its part in a prediction can b
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -45,10 +46,11 @@ def _contributions(atoms: Atoms) -> Iterator[np.ndarray]:
         yield from (atoms.area * (bins == b) for b in range(len(edges) + 1))
 
 
-def descriptors(graphs: Graphs) -> np.ndarray:
-    """A row for each molecule."""
+def descriptors(graphs: Graphs, count: int | None = None) -> np.ndarray:
+    """A row for each molecule, of all descriptors or the first `count`."""
     owners = np.repeat(np.arange(len(graphs)), graphs.sizes)
-    sums = [np.bincount(owners, part, len(graphs)) for part in _contributions(Atoms(graphs))]
+    parts = islice(_contributions(Atoms(graphs)), count)
+    sums = [np.bincount(owners, part, len(graphs)) for part in parts]
     return np.column_stack(sums).round(_DECIMALS)
 
 
@@ -60,8 +62,8 @@ class DescriptorSimilarity:
     """
 
     def __init__(self, reference: Graphs, overall: bool) -> None:
-        self.overall = overall
-        X = descriptors(reference)[:, : _OVERALL if overall else None]
+        self.count = _OVERALL if overall else None
+        X = descriptors(reference, self.count)
         self.columns = np.flatnonzero(np.ptp(X, axis=0) > 0)
         X = X[:, self.columns]
         self.ranks = []
@@ -81,11 +83,14 @@ class DescriptorSimilarity:
         return self._warped(X) * self.scale
 
     def _matern(self, points: np.ndarray) -> np.ndarray:
-        r = cdist(points, self.points).astype(np.float32)
+        squares = points @ (-2 * self.points.T)
+        squares += (points**2).sum(axis=1)[:, None]
+        squares += (self.points**2).sum(axis=1)
+        r = np.sqrt(squares.astype(np.float32).clip(min=0))
         return (1 + r) * np.exp(-r)
 
     def compare(self, graphs: Graphs) -> np.ndarray:
-        return self._matern(self._placed(descriptors(graphs)[:, self.columns]))
+        return self._matern(self._placed(descriptors(graphs, self.count)[:, self.columns]))
 
     def baseline(self, coefficients: np.ndarray) -> float:
         """`compare @ coefficients` for a molecule with average descriptors."""
@@ -98,7 +103,7 @@ class DescriptorSimilarity:
         descriptor's part (Sundararajan et al. 2017). That goes to the atoms by how far each adds
         more, or less, than an even share of the average.
         """
-        x = descriptors(graph)[0, self.columns]
+        x = descriptors(graph, self.count)[0, self.columns]
         start, end = self._placed(np.array([self.centre, x]))
         path = start + np.outer((np.arange(16) + 0.5) / 16, end - start)
         pulls = np.exp(-cdist(path, self.points)) * coefficients

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from graphgram.errors import InputError
-from graphgram.gp.evidence import add_scaled
 from graphgram.gp.exact import Predictor
 from graphgram.graphs import Graphs, label_code
 from graphgram.graphs.convert import as_graphs
+from graphgram.learning.bank import BATCH, Bank, mixed, nearest_outside
 from graphgram.learning.describe import describe, is_molecules
 from graphgram.learning.predictions import Predictions, Raw, calibrated
 from graphgram.learning.structure import CELL_WIDTHS
-from graphgram.learning.views import BATCH, Bank
 
 UNLIKE = "unlike any training graph"
 BAD_VALENCE = "has a valence or an aromatic ring that RDKit rejects"
@@ -27,24 +26,6 @@ class Head:
     rows: np.ndarray  # the bank's graphs that `predictor` speaks of
     predictor: Predictor
     calibration: np.ndarray
-
-
-def mixed(Ks: list[np.ndarray], weights: np.ndarray) -> np.ndarray:
-    """The weighted sum of the views' matrices."""
-    total = np.zeros(Ks[0].shape)
-    for K, weight in zip(Ks, weights[:-1], strict=True):
-        add_scaled(total, K, weight)
-    return total
-
-
-def nearest_outside(K: np.ndarray, mine: np.ndarray, theirs: np.ndarray) -> tuple[Any, Any]:
-    """Each row's most similar column of another group, and the similarity."""
-    places, best = np.zeros(len(K), int), np.zeros(len(K))
-    for top in range(0, len(K), BATCH):
-        rows = slice(top, top + BATCH)
-        allowed = np.where(mine[rows, None] != theirs, K[rows], -1)
-        places[rows], best[rows] = allowed.argmax(axis=1), allowed.max(axis=1).clip(0, 1)
-    return places, best
 
 
 def familiarity(K: np.ndarray, identities: np.ndarray) -> float:

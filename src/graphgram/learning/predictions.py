@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import logsumexp
@@ -40,6 +40,15 @@ class Predictions:
     nearest: np.ndarray  # the id of the most similar training graph
     similarity: np.ndarray
     notes: list[str]
+
+    def __getitem__(self, rows: Any) -> "Predictions":
+        """Some rows, by a mask or their numbers."""
+        columns = [
+            Column(**{name: a[rows] for name, a in vars(column).items() if a is not None})
+            for column in self.columns
+        ]
+        notes = np.array(self.notes, dtype=object)[rows].tolist()
+        return Predictions(columns, self.nearest[rows], self.similarity[rows], notes)
 
     @classmethod
     def placed(cls, n: int, parts: Sequence[tuple[np.ndarray, "Predictions"]]) -> "Predictions":
@@ -84,7 +93,9 @@ def calibrated(
 ) -> Column:
     if classes is None:
         mean, half = raw.mean[:, 0], calibration.half_width(parameters, coverage) * raw.sd
-        return Column(mean, raw.sd, mean - half, mean + half)
+        # One made-up score of 1 keeps a few small residuals from shrinking the deviation to 0.
+        sd = raw.sd * np.sqrt(np.mean(np.append(parameters, 1) ** 2))
+        return Column(mean, sd, mean - half, mean + half)
     logs = calibration.log_probabilities(raw.mean, parameters)
     if len(classes) == 2:
         return Column(probabilities=np.exp(logs), score=logs[:, 1] - logs[:, 0])

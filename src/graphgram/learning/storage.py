@@ -14,14 +14,25 @@ from graphgram.gp.exact import Predictor
 from graphgram.graphs import Graphs
 from graphgram.kernels import identify
 from graphgram.learning.atoms import Atoms
+from graphgram.learning.bank import Bank
 from graphgram.learning.model import Head, Model
-from graphgram.learning.views import Bank, View
+from graphgram.learning.views import View
 
 Arrays = dict[str, np.ndarray]
 
 _STRUCTURE = ("node_ptr", "edge_ptr", "neighbours", "node_labels", "edge_labels")
 _NODE_DATA = ("atom_table", "attributes")
 _SETTINGS = ("strip_salts", "n_graphs", "method", "node_labels", "familiar")
+
+
+def targets_to(names: tuple[str, ...], classes: tuple[Any, ...]) -> list[dict[str, Any]]:
+    pairs = zip(names, classes, strict=True)
+    return [{"name": name, "classes": None if own is None else own.tolist()} for name, own in pairs]
+
+
+def targets_from(targets: Any) -> tuple[tuple[str, ...], tuple[np.ndarray | None, ...]]:
+    classes = (None if one["classes"] is None else np.array(one["classes"]) for one in targets)
+    return tuple(one["name"] for one in targets), tuple(classes)
 
 
 def bank_to_arrays(bank: Bank) -> tuple[dict[str, Any], Arrays]:
@@ -59,17 +70,13 @@ def bank_from_arrays(description: Any, arrays: Any, kernels: Mapping[str, Any]) 
 
 def model_to_arrays(model: Model) -> tuple[dict[str, Any], Arrays]:
     description, arrays = bank_to_arrays(model.bank)
-    targets = []
+    targets = targets_to(model.names, model.classes)
     for t, head in enumerate(model.heads):
         own = {**vars(head), **vars(head.predictor)}
         if (factor := own["factor"]) is not None:
             own["factor"] = factor[np.tri(len(factor), dtype=bool)]
         arrays |= {f"{name}_{t}": a for name, a in own.items() if isinstance(a, np.ndarray)}
-        classes = model.classes[t]
-        targets.append(
-            {"name": model.names[t], "classes": None if classes is None else classes.tolist()}
-            | {name: float(own[name]) for name in ("prior", "noise", "doubt")}
-        )
+        targets[t] |= {name: float(own[name]) for name in ("prior", "noise", "doubt")}
     settings = {name: getattr(model, name) for name in _SETTINGS}
     return {"input": model.kind, "targets": targets, **settings, **description}, arrays
 
@@ -88,8 +95,7 @@ def model_from_arrays(description: Any, arrays: Any, kernels: Mapping[str, Any])
         )
         heads.append(Head(arrays[f"weights_{t}"], rows, predictor, arrays[f"calibration_{t}"]))
     return Model(
-        tuple(target["name"] for target in targets),
-        tuple(None if t["classes"] is None else np.array(t["classes"]) for t in targets),
+        *targets_from(targets),
         bank_from_arrays(description, arrays, kernels),
         heads,
         **{name: description[name] for name in _SETTINGS},

@@ -11,18 +11,13 @@ from graphgram.errors import InputError
 from graphgram.gp.exact import Posterior
 from graphgram.graphs.convert import as_graphs
 from graphgram.graphs.targets import Targets
+from graphgram.learning.bank import BATCH, Bank, mixed, nearest_outside
+from graphgram.learning.basis import Basis
 from graphgram.learning.describe import describe
-from graphgram.learning.model import (
-    UNLIKE,
-    Head,
-    Model,
-    familiarity,
-    label_texts,
-    mixed,
-    nearest_outside,
-)
+from graphgram.learning.landmarks import choose_landmarks
+from graphgram.learning.model import UNLIKE, Head, Model, familiarity, label_texts
 from graphgram.learning.predictions import Column, Predictions, Raw, calibrate
-from graphgram.learning.views import BATCH, Bank, View, choose_views
+from graphgram.learning.views import View, choose_views
 from graphgram.learning.weighing import Rows, calibrated_by_fold, learn_weights
 
 MAX_EXACT = 8000  # graphs
@@ -61,9 +56,22 @@ def train(
             raise InputError(f"{name!r} has {count} samples with a value, and needs at least two")
     views = choose_views(data.graphs, kernels)
     if len(data) > (landmarks or np.inf) or not is_exact(data.targets, len(views)):
-        from graphgram.learning.landmarks import train_on_landmarks
-
-        model, held_out = train_on_landmarks(data, kernels, strip_salts, seed, landmarks)
+        pool = data[choose_landmarks(data.targets, landmarks, seed)]
+        basis = Basis.learn(
+            pool.graphs,
+            pool.targets,
+            pool.folds,
+            n_rows=len(data),
+            landmarks=landmarks,
+            kernels=kernels,
+            strip_salts=strip_salts,
+            sample_weight=pool.weights,
+            seed=seed,
+        )
+        model, held_out = basis.finish(
+            basis.sums(data.graphs, data.targets, data.folds, data.weights)
+        )
+        used = used[data.folds >= 0]
     else:
         data = replace(data, graphs=describe(data.graphs, strip_salts))
         model, held_out = _exact(data, views, strip_salts, seed)

@@ -23,8 +23,6 @@ from graphgram.learning.describe import is_molecules
 from graphgram.learning.descriptors import DescriptorSimilarity
 from graphgram.learning.structure import CELL_WIDTHS, StructureSimilarity
 
-BATCH = 500  # graphs whose features are held at a time
-
 
 @dataclass(frozen=True)
 class View:
@@ -122,21 +120,3 @@ def _view_of(entry: Any, graphs: Graphs, defaults: dict[str, View]) -> View:
         name, words = f"{name} on {labelling}", [*words, f"on {labelling}"]
     title = ", ".join(filter(None, words))
     return View(name, title, kernel._with(normalize=not min_max), labelling, min_max)
-
-
-class Bank:
-    """Each view's similarity to one set of graphs: the training graphs, or the landmarks."""
-
-    def __init__(self, views: Sequence[View], graphs: Graphs) -> None:
-        self.views, self.graphs = tuple(views), graphs
-        self.similarities = [view.against(graphs) for view in views]
-
-    def compare(self, graphs: Graphs) -> list[np.ndarray]:
-        """A float32 matrix for each view, with a row for each of these graphs."""
-        shape = len(graphs), len(self.graphs)
-        matrices = [np.empty(shape, np.float32) for _ in self.views]
-        for top in range(0, len(graphs), BATCH):
-            batch = graphs[top : top + BATCH]
-            for matrix, similarity in zip(matrices, self.similarities, strict=True):
-                matrix[top : top + BATCH] = similarity.compare(batch)
-        return matrices
