@@ -109,6 +109,12 @@ class Network:
             arcs = _matrix(n, places[old.row], places[old.col], old.data)
         return replace(moved, simplified=self.simplified, arcs=arcs)
 
+    def unweighted(self) -> "Network":
+        """The same arcs, each of weight 1."""
+        if self.arcs is None or not self.weighted:
+            return self
+        return replace(self, arcs=self.arcs.sign())
+
     def induced(self, vertices: np.ndarray) -> tuple["Network", np.ndarray]:
         """The simple graph on ascending `vertices`, and the positions of its edges among ours."""
         place = np.full(self.n, -1)

@@ -35,11 +35,14 @@ class Transducer(BaseEstimator):
             filled |= newly
         best = leaders(scores)
         codes = np.where(best.sum(axis=1) == 1, best.argmax(axis=1), -1)
+        self._record_codes(labels, codes, filled)
+        self.scores_ = scores[:, 0] if scores.shape[1] == 1 else scores
+
+    def _record_codes(self, labels: Labels, codes: np.ndarray, filled: np.ndarray) -> None:
         status = np.where(codes < 0, "undetermined", np.where(filled, "filled", "predicted"))
         codes[labels.vertices], status[labels.vertices] = labels.codes, "labelled"
         self.classes_ = labels.classes
         self.transduction_ = labels.decode(codes)
-        self.scores_ = scores[:, 0] if scores.shape[1] == 1 else scores
         self.status_ = status
 
     def _require(self, **choices: Sequence[str]) -> None:

@@ -8,10 +8,12 @@ from scipy import sparse
 from scipy.linalg import inv
 from scipy.sparse.csgraph import laplacian
 
-from graphgram.graphs.network import Network, as_network
+from graphgram.graphs.network import Network
 from graphgram.transduction.base import Transducer, cross_validate
 from graphgram.transduction.fill import solve_definite
+from graphgram.transduction.inputs import as_networks, simple_networks
 from graphgram.transduction.labels import Labels, as_labels
+from graphgram.transduction.ls_kernel import ls_scale
 from graphgram.transduction.margin import fit_margin
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
 
@@ -31,8 +33,12 @@ class GraphBaseline(Transducer):
     C : the SVM's cost.
     alpha : the share of a vertex's score that label spreading takes from its neighbours.
     tuning : "fixed", or "cv" to choose `C_` or `alpha_` on the labelled vertices.
+    weight : None to ignore weights. "weight" uses a matrix's entries or that attribute of a
+        networkx graph's edges, and another name uses another attribute.
     max_gigabytes : a graph that needs more memory is refused.
     """
+
+    weight: str | None = None  # For estimators pickled before there was a choice.
 
     def __init__(
         self,
@@ -41,25 +47,30 @@ class GraphBaseline(Transducer):
         C: float = 1.0,
         alpha: float = 0.9,
         tuning: str = "fixed",
+        weight: str | None = None,
         max_gigabytes: float = MAX_GIGABYTES,
     ) -> None:
         self.method = method
         self.C = C
         self.alpha = alpha
         self.tuning = tuning
+        self.weight = weight
         self.max_gigabytes = max_gigabytes
 
     def fit(self, X: Any, y: Any) -> Self:
         self._require(method=BASELINES, tuning=("fixed", "cv"))
-        network = as_network(X)
-        labels = as_labels(y, network.n)
+        weighted = self.weight is not None
+        (network,) = as_networks([X], self.weight) if weighted else simple_networks([X])
+        labels = as_labels(y, network.n, network.names)
+        lost = [note for note in network.simplified if not weighted or "directions" in note]
+        self.notes_ = [*network.notes, *lost]
+        network = network if weighted else network.unweighted()
         spreading = self.method == "label-spreading"
         score = _spreading(network) if spreading else _svm(self._columns(network, labels), labels)
         value, grid = (self.alpha, ALPHA_GRID) if spreading else (self.C, C_GRID)
         if self.tuning == "cv":
             value = cross_validate(network, labels, list(dict.fromkeys([value, *grid])), score)
         setattr(self, "alpha_" if spreading else "C_", value)
-        self.notes_ = [*network.notes, *network.simplified]
         self._record(labels, score(labels, value), [network])
         return self
 
@@ -67,22 +78,31 @@ class GraphBaseline(Transducer):
         """The kernel's columns for the labelled vertices."""
         if self.method == "ls":
             m = len(labels.vertices)
-            advice = " That is for the labelled vertices alone. Use label-spreading."
+            advice = " That is for the labelled vertices alone. Use auto or label-spreading."
             require_memory(m, m * m / 5, self.max_gigabytes, advice)
-            return network.matrix(network.ls_kernel)[:, labels.vertices]
+            kernel = ls_scale(network.weights) * network.weights + sparse.eye_array(network.n)
+            return kernel.tocsr()[:, labels.vertices]
         require_memory(network.n, network.n**2 / 5, self.max_gigabytes)
         return laplacian_kernel(network, self.method == "normalized-laplacian")[:, labels.vertices]
 
 
 def laplacian_kernel(network: Network, normalized: bool) -> np.ndarray:
     """A Laplacian's pseudo-inverse, scaled to trace n like the kernels in K(G)."""
-    matrix = laplacian(network.adjacency, normed=normalized).toarray()
+    # The weights' unit does not change the result, but a tiny one would spoil the inverse.
+    unit = network.weights.data.max(initial=0.0) or 1.0
+    matrix = laplacian(network.weights / unit, normed=normalized).toarray()
     # With P the projection on the null space, which has a vector a component, L⁺ = (L + P)⁻¹ − P.
-    null = np.maximum(network.adjacency.sum(axis=1), 1) if normalized else np.ones(network.n)
+    null = _degrees(network) if normalized else np.ones(network.n)
     null = np.sqrt(null / np.bincount(network.components, null)[network.components])
     projection = np.outer(null, null) * (network.components[:, None] == network.components)
     K = inv(matrix + projection, overwrite_a=True) - projection
     return K * (network.n / (np.trace(K) or 1.0))
+
+
+def _degrees(network: Network) -> np.ndarray:
+    """The sum of each vertex's weights, or 1 if it has no edge."""
+    degrees = network.weights.sum(axis=1)
+    return np.where(degrees > 0, degrees, 1.0)
 
 
 def _svm(columns: Any, everyone: Labels) -> Callable[[Labels, float], np.ndarray]:
@@ -97,8 +117,8 @@ def _svm(columns: Any, everyone: Labels) -> Callable[[Labels, float], np.ndarray
 
 def _spreading(network: Network) -> Callable[[Labels, float], np.ndarray]:
     """The limit of label spreading: (I − α D^−½ A D^−½)⁻¹ Y, with each row scaled to sum to 1."""
-    scaling = sparse.diags_array(np.maximum(network.adjacency.sum(axis=1), 1) ** -0.5)
-    affinity = scaling @ network.adjacency @ scaling
+    scaling = sparse.diags_array(_degrees(network) ** -0.5)
+    affinity = scaling @ network.weights @ scaling
 
     def score(labels: Labels, alpha: float) -> np.ndarray:
         seeds = np.zeros((network.n, len(labels.classes)))

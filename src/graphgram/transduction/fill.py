@@ -1,8 +1,11 @@
 """From scores to classes: ties, and harmonic extension where a kernel favours no class."""
 
+import warnings
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import cg
+from sklearn.exceptions import ConvergenceWarning
 
 from graphgram.graphs.network import Network
 
@@ -20,16 +23,16 @@ def leaders(scores: np.ndarray) -> np.ndarray:
 def harmonic_fill(
     network: Network, scores: np.ndarray, labelled: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Give each tied, unlabelled vertex the mean score of its neighbours. Also returns which.
+    """Give each tied, unlabelled vertex the weighted mean of its neighbours' scores.
 
-    A component without a label has nothing to extend, and stays tied.
+    Also returns which those are. A component without a label has nothing to extend, so stays tied.
     """
     filled = leaders(scores).sum(axis=1) > 1
     filled[labelled] = False
     filled &= np.isin(network.components, network.components[labelled])
     if not filled.any():
         return scores, filled
-    edges = network.adjacency[filled]
+    edges = network.weights[filled]
     laplacian = sparse.diags_array(edges.sum(axis=1)) - edges[:, filled]
     scores = scores.copy()
     scores[filled] = solve_definite(laplacian, edges[:, ~filled] @ scores[~filled])
@@ -37,6 +40,14 @@ def harmonic_fill(
 
 
 def solve_definite(matrix: sparse.csr_array, right: np.ndarray) -> np.ndarray:
-    """Solve a sparse positive definite system for each column, in memory linear in its entries."""
+    """Solve a symmetric positive definite system for each column, by conjugate gradients."""
     scaling = sparse.diags_array(1 / matrix.diagonal())
-    return np.column_stack([cg(matrix, column, rtol=1e-11, M=scaling)[0] for column in right.T])
+    solved = [cg(matrix, column, rtol=1e-11, M=scaling) for column in right.T]
+    if any(failure for _, failure in solved):
+        warnings.warn(
+            "Spreading the scores along the edges did not converge, so some predictions may be "
+            "wrong. Weights of very different sizes can cause this.",
+            ConvergenceWarning,
+            stacklevel=2,
+        )
+    return np.column_stack([solution for solution, _ in solved])

@@ -1,5 +1,6 @@
 """Labels as scikit-learn's semi-supervised estimators take them: −1 means unlabelled."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from graphgram.errors import InputError
+from graphgram.transduction.inputs import places_by_name
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class Labels:
         signs = np.where(self.codes == np.arange(len(self.classes))[:, None], 1.0, -1.0)
         return signs[1:] if len(self.classes) == 2 else signs
 
+    @property
+    def shares(self) -> np.ndarray:
+        """Each class's share of the labels. A class that has none counts as having one."""
+        counts = np.maximum(np.bincount(self.codes, minlength=len(self.classes)), 1)
+        return counts / counts.sum()
+
     def subset(self, kept: np.ndarray) -> "Labels":
         return Labels(self.vertices[kept], self.codes[kept], self.classes)
 
@@ -35,15 +43,26 @@ class Labels:
         return decoded
 
 
-def as_labels(y: Any, n: int) -> Labels:
-    """Check one label a vertex. None and NaN mean unlabelled too."""
+def as_labels(y: Any, n: int, names: Any = None) -> Labels:
+    """Check one label a vertex. None, NaN, pandas' NA and "" mean unlabelled too.
+
+    A dict or a Series is matched to the vertices' `names`, and may leave the unlabelled out.
+    """
+    places = places_by_name(y, n, names, "labels")
+    if places is not None:
+        values, y = list(y.values()) if isinstance(y, Mapping) else y.tolist(), [None] * n
+        for place, value in zip(places, values, strict=True):
+            y[place] = value.item() if isinstance(value, np.generic) else value
     y = np.asarray(y, dtype=None if hasattr(y, "dtype") else object)
     if y.shape != (n,):
         raise InputError(
             f"the graph has {n} vertices, but the labels have shape {y.shape}. "
             "Give one label for each vertex, with -1 for the unlabelled."
         )
-    vertices = np.flatnonzero([not _unlabelled(label) for label in y])
+    if y.dtype.kind in "if":
+        vertices = np.flatnonzero((y != -1) & (y == y))
+    else:
+        vertices = np.flatnonzero([not _unlabelled(label) for label in y])
     given = y[vertices].tolist()
     if not given:
         raise InputError("no vertex is labelled (-1 means unlabelled). Label two classes or more.")
@@ -62,7 +81,7 @@ def as_labels(y: Any, n: int) -> Labels:
 
 def _unlabelled(label: Any) -> bool:
     if isinstance(label, str):
-        return label == "-1"
+        return label in ("-1", "")
     if isinstance(label, Real | np.bool_):
         return bool(label == -1 or label != label)
     return label is None or repr(label) == "<NA>"

@@ -1,5 +1,6 @@
-"""What the dense solvers need, so that a graph that is too large is refused before any work."""
+"""What the solvers need, so that a graph that is too large is refused before any work."""
 
+from graphgram._utils.memory import granted_bytes, physical_bytes
 from graphgram.errors import InputError
 
 MAX_GIGABYTES = 8.0
@@ -7,14 +8,27 @@ MAX_GIGABYTES = 8.0
 # Peak bytes for each entry of a dense block, measured on Cora and rounded up.
 BYTES_PER_ENTRY = 140
 
-_ADVICE = " The sparse baselines, label-spreading and ls, need no dense kernel: use one of them."
+_ADVICE = (
+    " Use --method auto (VertexClassifier in Python), which needs no dense kernel. "
+    "Nor do the baselines label-spreading and ls."
+)
 
 
 def require_memory(n: int, entries: float, max_gigabytes: float, advice: str = _ADVICE) -> None:
     """Refuse unless a dense kernel on `n` vertices and a solver's `entries` both fit."""
     gigabytes = (8.0 * n * n + BYTES_PER_ENTRY * entries) / 1e9
-    if gigabytes > max_gigabytes:
+    require_gigabytes(f"a dense kernel on {n:,} vertices", gigabytes, max_gigabytes, advice)
+
+
+def require_gigabytes(work: str, gigabytes: float, max_gigabytes: float, advice: str = "") -> None:
+    """Refuse past the caller's limit, or what the job, the container or the machine has."""
+    limit, whose = min(
+        (max_gigabytes, "the limit (max_gigabytes) is"),
+        (granted_bytes() / 1e9, "this job or container is limited to"),
+        (physical_bytes() / 1e9, "this machine has"),
+    )
+    if gigabytes > limit:
         raise InputError(
-            f"a dense kernel on {n:,} vertices would need about {gigabytes:,.1f} GB of memory, "
-            f"and the limit (max_gigabytes) is {max_gigabytes:g} GB.{advice}"
+            f"{work} would need about {gigabytes:,.1f} GB of memory, "
+            f"and {whose} {limit:.3g} GB.{advice}"
         )

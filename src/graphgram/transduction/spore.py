@@ -12,11 +12,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from graphgram.errors import InputError
-from graphgram.graphs.network import Network, as_network, union
+from graphgram.graphs.network import Network, union
 from graphgram.transduction import bounds, mkl
 from graphgram.transduction.base import Transducer, cross_validate
 from graphgram.transduction.iip import solve_iip
+from graphgram.transduction.inputs import simple_networks
 from graphgram.transduction.labels import Labels, as_labels
+from graphgram.transduction.ls_kernel import ls_kernel
 from graphgram.transduction.margin import Labelled
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
 from graphgram.transduction.splitting import SINGLE_PRECISION_TOL, Solution, solve, solve_exact
@@ -50,7 +52,8 @@ class Spore(Transducer):
     """Learn a kernel between a graph's vertices, and label them with its SVM.
 
     `fit(X, y)` takes a dense or sparse adjacency matrix or a networkx graph, and a label for each
-    vertex, where −1 means unlabelled. More than two classes are fitted one against the rest.
+    vertex, where −1 means unlabelled. A dict or a Series is matched to a networkx graph by name.
+    More than two classes are fitted one against the rest.
 
     Parameters
     ----------
@@ -102,7 +105,7 @@ class Spore(Transducer):
 
     def fit(self, X: Any, y: Any) -> Self:
         self._require(method=METHODS, tuning=("fixed", "cv", "theta"))
-        network = as_network(X)
+        (network,) = simple_networks([X])
         self._fit([network], y)
         self.notes_ = [*network.notes, *network.simplified]
         return self
@@ -119,7 +122,7 @@ class Spore(Transducer):
 
     def _fit(self, networks: list[Network], y: Any) -> _Learnt:
         whole = networks[0] if len(networks) == 1 else union(networks)
-        labels = as_labels(y, whole.n)
+        labels = as_labels(y, whole.n, networks[0].names)
         require_memory(whole.n, self._entries(whole, labels, len(networks)), self.max_gigabytes)
         self.C_, self.beta_ = self._tune(whole, networks, labels)
         learnt = self._learn(whole, networks, labels, self.C_, self.beta_)
@@ -181,7 +184,7 @@ class Spore(Transducer):
         elif self.method == "spore-iip":
             solutions = [solve_iip(p, C, beta, self.steps, *limits) for p in problems]
         else:
-            solutions = [solve(p, whole.ls_kernel, C, beta, self.mu, *limits) for p in problems]
+            solutions = [solve(p, ls_kernel(whole), C, beta, self.mu, *limits) for p in problems]
         return _Learnt(whole, labels, solutions, np.ones(1))
 
 
@@ -197,7 +200,10 @@ class MklSpore(Spore):
         self._require(method=METHODS[:2], tuning=("fixed", "cv"))
         if self._exact:
             raise InputError("mu must be above 0 for several graphs")
-        networks = _as_networks(X)
+        stacked = isinstance(X, np.ndarray) and X.ndim == 3
+        if not (stacked or isinstance(X, Sequence)) or not len(X):
+            raise InputError("MklSpore takes a list of graphs. For a single graph, use Spore.")
+        networks = simple_networks(list(X))
         self.weights_ = self._fit(networks, y).weights
         self.notes_ = [
             f"graph {k}: {note}"
@@ -217,29 +223,11 @@ class MklSpore(Spore):
             return _Learnt(whole, labels, [solution for solution, _ in found], weights)
         eta = self._weights(networks, labels, C)
         used = mkl.weighted_union(networks, eta)
-        anchor = mkl.blend(used, networks, [network.ls_kernel for network in networks], eta)
+        anchor = mkl.blend(used, networks, [ls_kernel(network) for network in networks], eta)
         problems = [Labelled(used, labels.vertices, y) for y in labels.signs]
         solutions = [solve(p, anchor, C, beta, self.mu, *limits) for p in problems]
         return _Learnt(used, labels, solutions, eta)
 
     def _weights(self, networks: list[Network], labels: Labels, C: float) -> np.ndarray:
-        grams = [Labelled(g, labels.vertices, labels.signs[0]).gram(g.ls_kernel) for g in networks]
+        grams = [Labelled(g, labels.vertices, labels.signs[0]).gram(ls_kernel(g)) for g in networks]
         return mkl.learn_weights(np.array(grams), labels.signs, C)
-
-
-def _as_networks(graphs: Any) -> list[Network]:
-    stacked = isinstance(graphs, np.ndarray) and graphs.ndim == 3
-    if not (stacked or isinstance(graphs, Sequence)) or not len(graphs):
-        raise InputError("MklSpore takes a list of graphs. For a single graph, use Spore.")
-    networks = [as_network(graph) for graph in graphs]
-    for k, (graph, network) in enumerate(zip(graphs, networks, strict=True)):
-        named = hasattr(graph, "adj") and hasattr(graphs[0], "adj")
-        if network.n != networks[0].n or (named and set(graph) != set(graphs[0])):
-            raise InputError(
-                f"graph {k + 1} does not have the vertices of graph 1 "
-                f"(they have {network.n} and {networks[0].n})"
-            )
-        if named:
-            place = {node: i for i, node in enumerate(graphs[0])}
-            networks[k] = network.renumbered([place[node] for node in graph], network.n)
-    return networks
