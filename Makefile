@@ -39,6 +39,7 @@ lint: setup
 	$(BIN)/python -m ruff check .
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
+	$(BIN)/lint-imports
 	PATH="$$PWD/$(BIN):$$PATH" snakefmt --check Snakefile workflow
 	$(SNAKEMAKE) --lint
 

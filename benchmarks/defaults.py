@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from graphgram._utils.files import write_text
+from graphgram.kernels.parameters import STANDARD
 from graphgram.search import grid
 from graphgram.search.engine import shortlisted
 
@@ -19,15 +20,13 @@ ROOT = Path(__file__).parents[1]
 DATASETS = ("MUTAG", "CPDB", "AIDS", "CAS", "NCI1", "NCI109")
 EPSILONS = sorted({0.0, 0.01, 0.05, 0.1, 0.2, grid.EPSILON})
 FOLDS = 5
-KEY = ["kernel", "eta", "d", "omega", "C"]
+KEY = ["kernel", *STANDARD, "C"]
 
 
 def default_rows(whole: pd.DataFrame) -> pd.DataFrame:
     """The default grid's rows, in the order that a search has them."""
     candidates, _ = grid.candidates(None, grid.points(None, None))
-    wanted = pd.DataFrame(
-        {"kernel": one.kernel, **one.setting, "C": C} for one, C in grid.configurations(candidates)
-    ).reindex(columns=KEY)
+    wanted = grid.table(candidates)[KEY]
     floats = dict.fromkeys(KEY[1:], float)
     rows = wanted.astype(floats).merge(whole.astype(floats), on=KEY)
     if len(rows) != len(wanted):

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 from graphgram.papers.datasets.store import load_graphs
 from graphgram.papers.oneto.preselect import run_preselection
-from graphgram.papers.pipeline.jobs import job, make_protocol
+from graphgram.papers.oneto.protocol import Protocol
+from graphgram.papers.pipeline.jobs import job
 from graphgram.papers.pipeline.provenance import read_json
 from graphgram.papers.pipeline.results import write_result
 
@@ -15,7 +16,7 @@ with job(snakemake.log[0]):
     settings = snakemake.params.settings
     graphs, y = load_graphs(snakemake.input.graphs)
     inputs = read_json(snakemake.input.summary)["inputs"]
-    protocol = make_protocol(settings["protocol"])
+    protocol = Protocol.of(settings["protocol"])
     table = run_preselection(
         graphs,
         y,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 with job(snakemake.log[0]):
     write_index(
         snakemake.output.page,
-        tables=[path for path in snakemake.input.tables if path.endswith(".md")],
+        tables=[path for path in snakemake.input.tables if path.endswith(".json")],
         figures=[path for path in snakemake.input.figures if path.endswith(".png")],
         captions=snakemake.params.captions,
         backends=read_datasets(snakemake.input.backends),

@@ -5,17 +5,24 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import balanced_accuracy_score, roc_auc_score
-from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedKFold, cross_val_score
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, make_scorer, roc_auc_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    StratifiedKFold,
+    cross_val_score,
+    cross_validate,
+)
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
 from graphgram import InputError, PreselectionSearchCV, rcr, read_graphs
-from graphgram.kernels import KERNELS, Nspdk, WeisfeilerLehman
+from graphgram.kernels import KERNELS, Nspdk, WeisfeilerLehman, as_kernel, gram_matrices, identify
 from graphgram.search import classifier, outcomes
 from graphgram.search.classifier import KernelClassifier
 
@@ -57,6 +64,96 @@ def test_without_a_shortlist_it_equals_grid_search(mutag, scoring, class_weight)
     twin = theirs.estimator.set_params(k__eta=ours.best_params_["eta"], a__C=ours.best_params_["C"])
     expected = twin.fit(graphs, y).decision_function(graphs)
     assert ours.decision_function(graphs) == pytest.approx(expected, abs=0.01)
+
+
+def twins(**options):
+    """Our search with no shortlist, and scikit-learn's of the same grid in the same order."""
+    steps = [("k", WeisfeilerLehman(normalize=True)), ("a", svc())]
+    theirs = GridSearchCV(Pipeline(steps), {"k__eta": [1, 3], "a__C": [1, 10]}, **options)
+    return PreselectionSearchCV(
+        "wl", {"eta": [1, 3], "C": [1, 10]}, epsilon=None, **options
+    ), theirs
+
+
+def test_a_callable_refit_chooses_the_model(mutag):
+    graphs, y = mutag
+    ours, theirs = twins(cv=3, refit=lambda results: results["mean_test_score"].argmin())
+    ours.fit(graphs, y), theirs.fit(graphs, y)
+    assert ours.best_index_ == theirs.best_index_
+    assert not hasattr(ours, "best_score_") and not hasattr(theirs, "best_score_")
+    assert ours.decision_function(graphs) == pytest.approx(
+        theirs.decision_function(graphs), abs=0.01
+    )
+    for refit, error in ((lambda results: 0.5, TypeError), (lambda results: 4, IndexError)):
+        for search in (ours, theirs):
+            with pytest.raises(error):
+                search.set_params(refit=refit).fit(graphs[:30], y[:30])
+
+
+def test_a_callable_scorer_gets_the_graphs_and_a_model(mutag):
+    graphs, y = mutag
+
+    def by_size(model, X, y):
+        assert isinstance(X, list)
+        return np.average(y * model.decision_function(X), weights=[one.sizes[0] for one in X])
+
+    ours, theirs = (search.fit(list(graphs), y) for search in twins(cv=3, scoring=by_size))
+    for name in ("split2_test_score", "mean_test_score"):
+        assert ours.cv_results_[name] == pytest.approx(theirs.cv_results_[name], abs=2e-3)
+
+
+def test_metadata_is_routed_as_in_grid_search(mutag):
+    graphs, y = mutag[0][:90], mutag[1][:90]
+    groups, weights = np.arange(90) // 4, np.arange(90) % 5 + 1.0
+    with config_context(enable_metadata_routing=True):
+        scoring = make_scorer(accuracy_score).set_score_request(sample_weight=True)
+        ours, theirs = twins(cv=GroupKFold(2), scoring=scoring)
+        theirs.estimator["a"].set_fit_request(sample_weight=False)
+        params, found = {"groups": groups, "sample_weight": weights}, []
+        for search in (ours, theirs):
+            pipeline = make_pipeline(FunctionTransformer(), search).fit(graphs, y, **params)
+            nested = cross_validate(
+                search, graphs, y, cv=GroupKFold(2), params=params, return_estimator=True
+            )
+            inner = [one.cv_results_["mean_test_score"] for one in (search, *nested["estimator"])]
+            scores = pipeline.score(graphs, y), pipeline.score(graphs, y, sample_weight=weights)
+            found.append(np.hstack([*inner, *scores]))
+        assert found[0] == pytest.approx(found[1])
+    with pytest.raises(TypeError, match="sample_weight only with metadata routing"):
+        ours.fit(graphs, y, **params)
+
+
+def test_a_users_kernel_with_parameters_of_any_type(mutag):
+    class Powered(Nspdk):  # whose own sweep knows nothing of these blocks
+        def __init__(self, eta=1, powers=None, *, normalize=False):
+            self.eta, self.powers, self.normalize = eta, powers, normalize
+
+        def _blocks(self, graphs):
+            for block in Nspdk(self.eta, 1)._blocks(graphs):
+                yield block._replace(values=block.values ** np.prod(self.powers or 1))
+
+    graphs, y = mutag[0][:60], mutag[1][:60]
+    grid = {"eta": [2, 1], "powers": [None, [2, 1]]}
+    ours = PreselectionSearchCV(Powered(), grid | {"C": [10]}, epsilon=None, cv=2).fit(graphs, y)
+    pipeline = Pipeline([("k", Powered(normalize=True)), ("a", svc(C=10))])
+    theirs = GridSearchCV(pipeline, {f"k__{name}": grid[name] for name in grid}, cv=2).fit(
+        graphs, y
+    )
+    assert ours.cv_results_["mean_test_score"] == pytest.approx(
+        theirs.cv_results_["mean_test_score"]
+    )
+    for setting, K in gram_matrices(graphs, Powered(powers=[2]), [{"eta": 1}, {"eta": 2}]):
+        features = Powered(powers=[2], **setting).features(graphs)
+        assert pytest.approx((features @ features.T).toarray()) == K
+
+
+@pytest.mark.parametrize("name", [*KERNELS, "graphgram.kernels.OddSt"])
+def test_a_kernel_is_made_again_from_its_name_and_parameters(name):
+    kernel = as_kernel(
+        name, **{key: values[0] for key, values in as_kernel(name).search_grid.items()}
+    )
+    found, parameters = identify(kernel)
+    assert found in KERNELS and repr(as_kernel(found, **parameters)) == repr(kernel)
 
 
 def test_only_the_shortlist_is_cross_validated(mutag):

@@ -7,11 +7,22 @@ from sklearn.svm import SVC
 from svm.problems import objectives, problem, rbf
 
 from graphgram import read_graphs
+from graphgram.complexity.gram import as_symmetric
 from graphgram.kernels import OddSt, RandomWalk, WeisfeilerLehman
-from graphgram.svm import SvmOptions, fit_path
+from graphgram.svm import Fits, Solver, SvmOptions
 from graphgram.svm.dual import Box, certify
 
 PAPER_CS = 10.0 ** np.arange(-11, 8)
+
+
+def fit_path(K, y, Cs, sample_weight=None, options=None):
+    """The fit to all points at each C."""
+    ascending, place = np.unique(np.asarray(Cs, float), return_inverse=True)
+    weights = np.ones(len(y)) if sample_weight is None else sample_weight
+    signs = np.where(np.asarray(y) == np.unique(y)[1], 1.0, -1.0)
+    solver = Solver(as_symmetric(K), options or SvmOptions())
+    path = list(solver.along(signs, ascending.tolist(), [weights]))
+    return Fits.stacked([path[k] for k in place], axis=1).at(0)
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,40 @@ TINY = {
 }
 
 
+OWN_KERNELS = '''
+from graphgram.kernels import GraphKernel, Parameter, WeisfeilerLehman
+from graphgram.kernels.counting import tally
+
+from my_weights import weight
+
+
+class Damped(GraphKernel):
+    title = "damped WL"
+    parameters = {"rounds": Parameter.whole("h", depth=True), "decay": Parameter.positive("λ")}
+    paper_grid = {"decay": [0.5, 1], "rounds": [1, 2]}
+
+    def __init__(self, decay=1.0, rounds=2, *, normalize=False, backend="native"):
+        self.decay, self.rounds, self.normalize, self.backend = decay, rounds, normalize, backend
+
+    def _blocks(self, graphs):
+        for h, block in enumerate(WeisfeilerLehman(self.rounds)._blocks(graphs)):
+            yield block._replace(values=block.values * weight(self.decay, h))
+
+
+class Undeclared(GraphKernel):
+    """As the manual of 0.1.0 has it. `n` is also the name of a column of results."""
+
+    title = "label counts"
+
+    def __init__(self, n=1, shape="flat", *, normalize=False, backend="native"):
+        self.n, self.shape, self.normalize, self.backend = n, shape, normalize, backend
+
+    def _blocks(self, graphs):
+        counts = tally(graphs.node_ptr, graphs.node_labels)
+        yield counts._replace(values=counts.values ** (self.n if self.shape == "steep" else 0.5))
+'''
+
+
 def toy_graphs(n=36):
     """Random trees in gSpan's format. The positive ones have more of one label."""
     random, lines = np.random.default_rng(0), []
@@ -48,6 +82,8 @@ class Project:
         self.environment = dict(os.environ)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / TINY["own_datasets"]["toy"]["path"]).write_text(toy_graphs())
+        (folder / "my_kernels.py").write_text(OWN_KERNELS, encoding="utf-8")
+        (folder / "my_weights.py").write_text("def weight(decay, h):\n    return decay**h\n")
         (folder / "tiny.yaml").write_text(yaml.safe_dump(TINY | settings))
 
     def command(self, *arguments):

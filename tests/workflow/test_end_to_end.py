@@ -19,13 +19,15 @@ from graphgram.papers.pipeline.results import read_result, sidecar
 
 ROOT = workflow_root()
 TABLES = ["table1", "table2", "table3", "table4", "shortlists", "controls", "bounds", "trends"]
+KINDS = {".tsv", ".md", ".tex", ".json"}
+KERNELS = ["wl", "nspdk", "odd_st", "my_kernels.Damped"]
 PAGE = {"all", "write_index"}
 
 
 @pytest.fixture(scope="module")
 def finished(new_project):
     tiny = yaml.safe_load((ROOT / "tests" / "transduction" / "tiny.yaml").read_text())
-    project = new_project("une étude", kernels=["wl", "nspdk", "odd_st"], **tiny)
+    project = new_project("une étude", kernels=KERNELS, **tiny)
     project.run()
     return project
 
@@ -58,7 +60,7 @@ def test_the_grid_matches_scikit_learn(finished):
     decisions = cross_val_predict(svc, K, y, cv=folds, method="decision_function")
     ramp = np.clip((1 - np.where(y == np.unique(y)[1], 1, -1) * decisions) / 2, 0, 1).mean()
     grid = finished.table("selection/toy/grid")
-    assert len(grid) == 18
+    assert len(grid) == 30
     row = grid.query("kernel == 'wl' and eta == 2 and C == 1")
     assert row["cv3_ramp"].item() == pytest.approx(ramp, abs=1e-3)
 
@@ -80,10 +82,28 @@ def test_the_page_has_everything(finished):
     assert "recorded run" not in page
     assert page.count("<img") == len(list(results.glob("figures/*.pdf"))) > 5
     for stem in (*TABLES, "transduction"):
-        assert {path.suffix for path in results.glob(f"tables/{stem}.*")} == {".tsv", ".md", ".tex"}
+        assert {path.suffix for path in results.glob(f"tables/{stem}.*")} == KINDS
     summary = json.loads((results / "provenance.json").read_text())
     assert summary["tables"]["toy/grid"]["seeds"] == [42]
     assert summary["drawn_in"]["hardware"]["cores"] >= 1
+
+
+def test_a_users_kernel_reaches_the_tables_figures_and_page(finished):
+    grid = finished.table("selection/toy/grid")
+    undamped, wl = grid[grid["param_decay"] == 1], grid[grid["kernel"] == "wl"]
+    assert list(undamped["param_rounds"]) == list(wl["eta"])
+    assert list(undamped["cv3_ramp"]) == pytest.approx(list(wl["cv3_ramp"]))
+    trends = finished.table("tables/trends").query("kernel == 'my_kernels.Damped'")
+    assert list(trends["parameter"]) == ["h", "λ"]
+    assert (finished.folder / "results/figures/my_kernels.Damped.decay.rcr_toy.png").exists()
+    page = (finished.folder / "results/index.html").read_text()
+    assert "damped WL" in page and "your own kernels" in page
+
+
+def test_editing_what_a_users_kernel_imports_reruns_that_kernel(again):
+    append(again.folder / "my_weights.py", "WIDTH = 2\n")
+    plan = again.plan()
+    assert (plan["evaluate_grid"], plan["run_preselection"], plan["time_exhaustive"]) == (2, 1, 1)
 
 
 def test_snakemakes_report_has_the_captions(finished):
@@ -106,7 +126,8 @@ def test_restyling_redraws_figures_only(again):
 def test_a_kernels_code_reruns_that_kernel(again):
     append(again.checkout / "src/graphgram/kernels/nspdk.py", "WIDTH = 2\n")
     plan = again.plan()
-    assert plan["evaluate_grid"] == plan["run_preselection"] == plan["time_exhaustive"] == 1
+    # The user's kernel may build on any of ours.
+    assert (plan["evaluate_grid"], plan["run_preselection"], plan["time_exhaustive"]) == (3, 2, 2)
     assert not {"prepare_dataset", "trace_lrc"} & set(plan)
 
 
@@ -124,16 +145,16 @@ def test_a_new_epsilon_reruns_no_fit(finished):
 
 def test_a_new_data_set_runs_only_its_own_fits(finished):
     plan = finished.plan("--config", "datasets=[toy,MUTAG,NCI1]")
-    assert plan["evaluate_grid"] == 3 + 4  # MUTAG takes a job a kernel, and NCI1 one an η
+    assert plan["evaluate_grid"] == 4 + 6  # MUTAG takes a job a kernel, and NCI1 one a depth
     assert "run_preselection" not in plan
 
 
 def test_a_new_seed_or_changed_data_reruns_every_fit(again):
     plan = again.plan("--config", "seed=1")
-    assert (plan["evaluate_grid"], plan.get("prepare_dataset")) == (4, None)
+    assert (plan["evaluate_grid"], plan.get("prepare_dataset")) == (6, None)
     append(again.folder / "my données.gspan", "t # 99 1\nv 0 C\n")
     plan = again.plan()
-    assert (plan["evaluate_grid"], plan["prepare_dataset"]) == (4, 1)
+    assert (plan["evaluate_grid"], plan["prepare_dataset"]) == (6, 1)
 
 
 def test_preselection_needs_no_baseline(new_project):
@@ -182,7 +203,7 @@ def test_drawing_from_the_record(finished, again):
 def test_verify_passes_on_a_true_record_and_fails_on_a_false_one(finished, again):
     record("toy", finished.folder / "results", again.checkout / "resources" / "recorded")
     assert "agree with the record" in again.run("verify")
-    assert set(again.table("verify/toy")["kernel"]) == {"wl", "nspdk", "odd_st"}
+    assert set(again.table("verify/toy")["kernel"]) == set(KERNELS)
 
     path = again.folder / "results/selection/toy/grid.tsv"
     rows = read_result(path)
@@ -191,4 +212,4 @@ def test_verify_passes_on_a_true_record_and_fails_on_a_false_one(finished, again
     forged = provenance.read_json(sidecar(path)) | {"sha256": provenance.sha256(path)}
     provenance.write_json(sidecar(path), forged)
     record("toy", again.folder / "results", again.checkout / "resources" / "recorded")
-    assert "grid.tsv.gz: 3 of" in again.run("verify", fails=True)
+    assert "grid.tsv.gz: 4 of" in again.run("verify", fails=True)

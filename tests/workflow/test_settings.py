@@ -8,7 +8,6 @@ from graphgram.kernels import KERNELS
 from graphgram.papers.layout import workflow_root
 from graphgram.papers.oneto.protocol import Protocol
 from graphgram.papers.pipeline import sizes
-from graphgram.papers.pipeline.jobs import make_protocol
 from graphgram.papers.pipeline.settings import files_read, grid_points, protocol_of, resolve
 
 ROOT = workflow_root()
@@ -21,7 +20,8 @@ def test_the_defaults_are_the_papers_grid():
     assert counts == dict(wl=152, shortest_path=19, random_walk=152, odd_st=1368, nspdk=1216)
     for kernel in settings["kernels"]:
         assert settings["grids"][kernel] == KERNELS[kernel].paper_grid
-    assert make_protocol(protocol_of(settings, "nspdk")) == Protocol()
+        assert next(iter(settings["grids"][kernel]), None) == KERNELS[kernel].depth_name()
+    assert Protocol.of(protocol_of(settings, "nspdk")) == Protocol()
 
 
 @pytest.mark.parametrize(

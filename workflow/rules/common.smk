@@ -3,10 +3,6 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-if find_spec("graphgram") is None:
-    # A checkout with Snakemake alone: conda supplies the jobs' packages, and jobs inherit this path.
-    sys.path.append(str(Path(str(workflow.current_basedir)).parents[1] / "src"))
-
 from graphgram.papers.datasets import registry
 from graphgram.errors import InputError
 from graphgram._utils.files import write_text
@@ -37,11 +33,12 @@ CONDA_ENV = str(ROOT / "envs" / "graphgram.yaml")
 FROM_RECORD = config["from_record"]
 RECORD = ROOT / "resources" / "recorded"
 KERNELS = config["kernels"]
+OWN_KERNELS = [name for name in KERNELS if "." in name]  # given by their dotted paths
 
 
 wildcard_constraints:
     dataset=r"[A-Za-z0-9][A-Za-z0-9_.-]*",
-    kernel=r"[a-z0-9_]+",
+    kernel=r"[\w.]+",
 
 
 def drop_default_rate_limit():

@@ -1,11 +1,16 @@
 GRID_TABLES = ["table1", "table2", "shortlists", "controls", "bounds", "trends"]
 TIMING_TABLES = ["table3", "table4"]
 SELECTION_TABLES = [*GRID_TABLES[:2], *TIMING_TABLES, *GRID_TABLES[2:]]
-RCR_FIGURES = [
-    "figure3_4",
-    *(["figure5_6"] if "nspdk" in KERNELS else []),
-    *(["figure7_8"] if "odd_st" in KERNELS else []),
-]
+# The kernel and the parameter that each figure varies
+PAPER_FIGURES = {"figure5_6": ["nspdk", "d"], "figure7_8": ["odd_st", "omega"]}
+OWN_FIGURES = {
+    f"{kernel}.{name}.rcr": [kernel, name]
+    for kernel in OWN_KERNELS
+    for name, values in config["grids"][kernel].items()
+    if len(values) > 1
+}
+VARIED = {name: pair for name, pair in (PAPER_FIGURES | OWN_FIGURES).items() if pair[0] in KERNELS}
+RCR_FIGURES = ["figure3_4", *VARIED]
 SELECTION_FIGURES = [
     "figure1",
     *(f"figure2_{dataset}" for dataset in having("lrc")),
@@ -136,6 +141,7 @@ rule draw_rcr:
         runtime=growing(5),
     params:
         settings=shown("kernels"),
+        varied=VARIED,
         code=code_digest("draw_rcr.py"),
     script:
         "../../scripts/draw_rcr.py"

@@ -9,7 +9,7 @@ rule evaluate_grid:
     log:
         "results/logs/evaluate_grid/{dataset}/{kernel}.{part}.log",
     wildcard_constraints:
-        part=r"all|eta\d+",
+        part=r"all|\w+\d",
     priority: grid_priority
     conda:
         CONDA_ENV

@@ -61,8 +61,12 @@ properties:
       wl_oa: *eta_alone
     additionalProperties:
       type: object
-      additionalProperties: false
-      properties: {eta: *depths, d: *depths, omega: *positives}
+      description: Any other kernel checks its own parameters.
+      additionalProperties:
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: {type: [number, boolean, string]}
   backends:
     type: object
     additionalProperties: false

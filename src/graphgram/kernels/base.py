@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from graphgram.complexity.normalization import normalize
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
-from graphgram.graphs.convert import as_graphs
+from graphgram.graphs.convert import as_graphs, warn_of_attributes
 from graphgram.kernels import limits
 from graphgram.kernels.counting import Block
 from graphgram.kernels.parameters import STANDARD, Parameter
@@ -172,6 +172,8 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
         graphs = as_graphs(X)
         if not len(graphs):
             raise InputError(f"{self.title} kernel: there are no graphs to fit")
+        if graphs is X:  # `as_graphs` has warned for any other input
+            warn_of_attributes(graphs)
         self.graphs_ = graphs
         self._memo: dict[str, tuple[sparse.csr_matrix, np.ndarray]] = {}
         return self

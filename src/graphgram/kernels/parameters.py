@@ -51,3 +51,8 @@ STANDARD = {
     "d": Parameter.whole("d"),
     "omega": Parameter.positive("ω"),
 }
+
+
+def column(name: str) -> str:
+    """A parameter's column in a result table. The prefix keeps it apart from the results."""
+    return name if name in STANDARD else f"param_{name}"

@@ -12,7 +12,7 @@ from graphgram._utils.files import PathLike
 from graphgram.papers.datasets.registry import lookup
 from graphgram.papers.oneto.report.published import kernel_title
 from graphgram.report.html import Block, Code, Facts, Image, Notice, Section, Table, write_page
-from graphgram.report.tables import RECORDED, read_markdown
+from graphgram.report.tables import RECORDED, read_table
 
 
 def _is_transduction(path: PathLike) -> bool:
@@ -20,7 +20,7 @@ def _is_transduction(path: PathLike) -> bool:
 
 
 def _table_section(path: PathLike) -> Section:
-    title, note, cells = read_markdown(path)
+    title, note, cells = read_table(path)
     return Section(title, [note] if cells.empty else [Table(cells, note)])
 
 
@@ -130,7 +130,7 @@ def write_index(
     backends: pd.DataFrame,
     provenance: Mapping[str, Any],
 ) -> None:
-    """`tables` are Markdown files, `figures` PNG files, and `captions` a file for each's stem."""
+    """`tables` are the JSON files of `write_table`. `captions` has a file for each PNG's stem."""
     sections = [
         *map(_table_section, filterfalse(_is_transduction, tables)),
         *_figure_sections(list(filterfalse(_is_transduction, figures)), captions),

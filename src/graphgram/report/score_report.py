@@ -55,4 +55,4 @@ def write_report(
         Image(_figure(scores, drawn), f"π against C, for the first {len(drawn)} of the table."),
     ]
     sections = [Section("Scores", blocks), Section("What they mean", [Facts(_MEANINGS)])]
-    write_page(path, "Scores of precomputed kernels", sections)
+    write_page(path, "Scores of precomputed kernels", sections, command="score")

@@ -7,23 +7,37 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from graphgram._utils.files import PathLike
-from graphgram.kernels import KERNELS
+from graphgram.kernels import as_kernel, setting_text
+from graphgram.kernels.parameters import column
 from graphgram.report import style
 from graphgram.report.html import Block, Facts, Image, Notice, Section, Table, write_page
-from graphgram.search.grid import describe
 
 _LISTED = 200  # skipped records; summary.json has them all
 _GRID_COLUMNS = {
-    **{"kernel": "Kernel", "eta": "η", "d": "d", "omega": "ω", "C": "C", "rcr": "RCR"},
-    **{"train_ramp": "Training loss", "pi": "π", "cv_accuracy": "CV accuracy"},
-    **{"cv_balanced_accuracy": "CV balanced", "converged": "Converged"},
+    **{"C": "C", "rcr": "RCR", "train_ramp": "Training loss", "pi": "π"},
+    **{"cv_accuracy": "CV accuracy", "cv_balanced_accuracy": "CV balanced"},
+    "converged": "Converged",
 }
 
 Summary = dict[str, Any]
 
 
 def _name(choice: dict[str, Any]) -> str:
-    return describe(choice["kernel"], {**choice["parameters"], "C": choice["C"]})
+    """Such as `NSPDK, η = 2, d = 5, C = 10`."""
+    kernel = as_kernel(choice["kernel"])
+    searched = {name: choice["parameters"][name] for name in kernel.search_grid}
+    return f"{kernel.title}, {setting_text(kernel, searched | {'C': choice['C']})}"
+
+
+def _caveats(summary: Summary) -> list[str]:
+    """What the figures do not cover, and the command that does."""
+    molecules, ignored = summary["input"] == "molecules", summary["ignored"]
+    unlike = "molecules with new scaffolds" if molecules else "graphs unlike these"
+    found = [f"The folds are random, so expect a lower accuracy on {unlike}."]
+    if ignored:
+        found.append(f"The chosen kernel ignores the input's {' and '.join(ignored)}.")
+    held = "holds out whole scaffolds" if molecules else "can hold out groups that you name"
+    return [*found, f"For a model to publish, use `graphgram fit`, which {held}."]
 
 
 def _warnings(summary: Summary) -> list[str]:
@@ -56,6 +70,7 @@ def headline(summary: Summary) -> list[str]:
         f"AUROC: {summary['estimated_auroc']:.3f}",
         f"The winner's own cross-validation: {summary['selection_accuracy']:.1%} (optimistic)",
         *_warnings(summary),
+        *_caveats(summary),
     ]
 
 
@@ -91,6 +106,7 @@ def _result(summary: Summary) -> Section:
             *map(Notice, _warnings(summary)),
             Facts(facts),
             explanation,
+            Notice(" ".join(_caveats(summary))),
             Table(confusion, "Predictions for unseen graphs."),
         ],
     )
@@ -102,7 +118,7 @@ def _figure(grid: pd.DataFrame, criterion: str) -> Figure:
         look = {**style.series(index), "linestyle": "none"}
         listed, rest = rows[rows["shortlisted"]], rows[~rows["shortlisted"]]
         left.plot(rest["rcr"], rest["train_ramp"], markerfacecolor="none", alpha=0.5, **look)
-        left.plot(listed["rcr"], listed["train_ramp"], label=KERNELS[kernel].title, **look)
+        left.plot(listed["rcr"], listed["train_ramp"], label=as_kernel(kernel).title, **look)
         right.plot(listed["pi"], 100 * listed[f"cv_{criterion}"], **look)
     best = grid[grid["best"]]
     ring = {"markersize": 9, "markerfacecolor": "none", "label": "Winner"}
@@ -126,8 +142,12 @@ def _search(summary: Summary, grid: pd.DataFrame) -> Section:
         for row in summary["kernels"]
     )
     top = grid[grid["shortlisted"]].sort_values([f"cv_{criterion}", "pi"], ascending=[False, True])
-    top = top.assign(kernel=[KERNELS[name].title for name in top["kernel"]]).head(10)
-    top = top[list(_GRID_COLUMNS)].dropna(axis=1, how="all").rename(columns=_GRID_COLUMNS)
+    used = {name: as_kernel(name) for name in grid["kernel"].unique()}
+    symbols = {column(name): k.symbol(name) for k in used.values() for name in k.search_grid}
+    headings = {"kernel": "Kernel", **symbols, **_GRID_COLUMNS}
+    top = top.assign(kernel=[used[name].title for name in top["kernel"]]).head(10)
+    top = top[[name for name in top if name in headings]].dropna(axis=1, how="all")
+    top = top.rename(columns=headings)
     formats = dict.fromkeys(["RCR", "Training loss", "π"], ".3f")
     formats |= dict.fromkeys(["CV accuracy", "CV balanced"], ".1%")
     which = (
@@ -196,4 +216,6 @@ def write_report(path: PathLike, summary: Summary, grid: pd.DataFrame) -> None:
         _data(summary),
         Section("Run", [Facts(run)]),
     ]
-    write_page(path, f"Kernel selection for {Path(summary['data']).name}", sections)
+    write_page(
+        path, f"Kernel selection for {Path(summary['data']).name}", sections, command="select"
+    )

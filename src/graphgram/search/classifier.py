@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from graphgram.graphs import Graphs
 from graphgram.graphs.convert import as_graphs
-from graphgram.kernels.base import GraphKernel
+from graphgram.kernels import GraphKernel, as_kernel, sweep
 from graphgram.search import fitting, outcomes
+from graphgram.svm import Fits
 from graphgram.svm.arguments import penalties
 
 BATCH_NODES = 20_000
@@ -43,7 +44,7 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
     """A C-SVM on a cosine-normalised graph kernel; with more classes, each against the rest.
 
     After `fit`, a graph's decision values are its features with the sorted `keys_`, times
-    `weights_`, plus `intercept_`.
+    `weights_`, plus `intercept_`. `node_labels_` and `input_` describe the training graphs.
     """
 
     def __init__(self, kernel: GraphKernel, C: float = 1.0, class_weight: Any = None) -> None:
@@ -52,20 +53,27 @@ class KernelClassifier(ClassifierMixin, BaseEstimator):
         self.class_weight = class_weight
 
     def _normalised(self) -> GraphKernel:
-        return clone(self.kernel).set_params(normalize=True, backend="native")
+        return self.kernel._with(normalize=True, backend="native")
 
     def fit(self, X: Any, y: Any) -> Self:
-        graphs, kernel = as_graphs(X), self._normalised()
-        self.classes_, codes = outcomes.encode(y, len(graphs))
-        by_code = outcomes.weights_by_code(self.class_weight, self.classes_)
-        Cs, lane = penalties([self.C]).tolist(), outcomes.sample_weights(by_code, codes)
-        [fits] = fitting.against_the_rest(kernel.fit_transform(graphs), codes, Cs, [lane])
-        self.converged_ = all(fit.converged[0] for fit in fits)
-        if not self.converged_:
+        graphs = as_graphs(X)
+        classes, codes = outcomes.encode(y, len(graphs))
+        lane = outcomes.sample_weights(outcomes.weights_by_code(self.class_weight, classes), codes)
+        K = next(sweep(graphs, [as_kernel(self._normalised())], "native"))
+        [fits] = fitting.along(K, codes, penalties([self.C]).tolist(), [lane])
+        del K  # to make room for the features
+        if not fits.converged.all():
             warnings.warn(f"the SVM did not converge at C = {self.C:g}", ConvergenceWarning, 2)
-        coefficients = np.stack([fit.coef[0] for fit in fits], axis=-1)
-        self.keys_, self.weights_ = _feature_weights(kernel, graphs, coefficients)
-        self.intercept_ = np.array([fit.intercept[0] for fit in fits])
+        return self._adopt(graphs, classes, fits.at(0))
+
+    def _adopt(self, graphs: Graphs, classes: np.ndarray, fit: Fits) -> Self:
+        """Become the SVM that was fitted to these graphs."""
+        self.classes_, self.intercept_ = classes, fit.intercept
+        self.converged_ = bool(fit.converged.all())
+        self.keys_, self.weights_ = _feature_weights(self._normalised(), graphs, fit.coef)
+        codes = np.unique(graphs.node_labels).tolist()
+        self.node_labels_ = sorted(graphs.label_names[code] for code in codes)
+        self.input_ = "molecules" if "molecule" in (graphs.graph_data or {}) else "graphs"
         return self
 
     def decisions(self, X: Any) -> np.ndarray:

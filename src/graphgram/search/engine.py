@@ -1,95 +1,133 @@
-"""π-preselection (Oneto et al., section VII-A) on one or several training sets at once.
+"""π-preselection (Oneto et al., section VII-A), for the paper's protocol and for users' searches.
 
-The first pass gives every configuration its π. The second cross-validates each kernel's
-shortlist. One Gram matrix is held at a time, and all of a pass's fits on it run side by side.
+`score` gives every configuration its π, and `validate` cross-validates those that are listed. One
+Gram matrix is held at a time, and a pass's fits on it run side by side.
 """
 
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
-from graphgram.complexity import rcr
+from graphgram.complexity import normalize, rcr
 from graphgram.graphs import Graphs
-from graphgram.kernels import limits
-from graphgram.papers.oneto import sweep
-from graphgram.papers.oneto.protocol import Protocol
-from graphgram.search import fitting, outcomes
-from graphgram.search.grid import Candidate
-from graphgram.search.journal import Arrays, Journal
-from graphgram.search.shortlist import shortlist
+from graphgram.kernels import limits, sweep
+from graphgram.search import fitting, grid, outcomes
+from graphgram.search.fitting import Split
+from graphgram.search.journal import Arrays, Journal, Progress
+from graphgram.svm import Fits, SvmOptions
 
-COSINE = Protocol(normalization="cosine", backend="native")
 MATRIX_COPIES = 5  # at the peak: the kernel's running sums, the matrix, and the solver's copies
 
-Metric = Callable[[np.ndarray, np.ndarray], float]
+Row = dict[str, Any]
+# What a configuration scores, given its splits and the fit to each one's training graphs.
+Judge = Callable[[grid.Candidate, float, list[Split], Fits], Row]
+# Takes a candidate's matrix and its place among the candidates.
+Work = Callable[[np.ndarray, int], Iterable[Row]]
 
 
-@dataclass(frozen=True)
-class Trial:
-    """A search on the graphs `train`, which never sees the classes of the graphs `test`."""
+class Plan(NamedTuple):
+    """A cross-validation of some of the configurations."""
 
-    train: np.ndarray  # ascending
-    splits: list[tuple[np.ndarray, np.ndarray]]  # positions within `train`
-    test: np.ndarray
-
-
-@dataclass(frozen=True)
-class Result:
-    """One trial's findings, with a row for each configuration.
-
-    `table` has kernel, the parameters, C, rcr, train_ramp, train_01, pi, shortlisted and converged.
-    """
-
-    table: pd.DataFrame
-    scores: dict[str, np.ndarray]  # by metric: configurations × splits, NaN off the shortlist
-    decisions: np.ndarray  # on the graphs `test`
-
-    def best(self, metric: str, kernel: str | None = None) -> int:
-        """The row with the best mean score. Ties go to the lower π, then to the earlier row."""
-        means = np.nan_to_num(self.scores[metric].mean(axis=1).round(12), nan=-np.inf)
-        allowed = self.table["shortlisted"] & (kernel is None or self.table["kernel"] == kernel)
-        return int(np.lexsort((self.table["pi"].round(9), -means, ~allowed))[0])
+    splits: list[Split]
+    listed: np.ndarray  # a truth value for each configuration
 
 
 @dataclass
 class Search:
-    """Every trial has the same number of splits."""
+    """Tables are indexed by configuration, in the order of `grid.configurations`."""
 
     graphs: Graphs
     codes: np.ndarray
-    candidates: list[Candidate]
-    trials: list[Trial]
-    epsilon: float  # infinite for the whole grid
-    metrics: Mapping[str, Metric]
+    candidates: list[grid.Candidate]
     class_weight: outcomes.Weights = None
+    svm: SvmOptions = fitting.OPTIONS
+    normalization: str = "cosine"
+    backend: str = "native"
     journal: Journal = field(default_factory=Journal)
-    verbose: bool = False
+    progress: Progress | None = None
 
-    def run(self) -> list[Result]:
-        """A result for each trial."""
+    def __post_init__(self) -> None:
+        # Candidate c has the configurations from starts[c] up to starts[c + 1].
+        self.starts = np.cumsum([0, *(len(candidate.Cs) for candidate in self.candidates)])
+
+    def run(
+        self, trials: Sequence[tuple[np.ndarray, list[Split]]], epsilon: float, judge: Judge
+    ) -> list[pd.DataFrame]:
+        """A whole search for each set of training graphs and its splits.
+
+        The judge's columns are NaN off the shortlist. With an infinite `epsilon`, all are on it.
+        """
         self._check_limits()
-        names = {c: repr(candidate) for c, candidate in enumerate(self.candidates)}
-        scored = self._pass("scoring", names, self._score)
-        results = [self._result(scored, t) for t in range(len(self.trials))]
+        tables = self.score([train for train, _ in trials])
+        plans = []
+        for table, (_, splits) in zip(tables, trials, strict=True):
+            table["pi"] = table["pi_ramp"]
+            table["shortlisted"] = shortlisted(table["kernel"], table["pi"], epsilon)
+            plans.append(Plan(splits, table["shortlisted"].to_numpy()))
+        return list(map(joined, tables, self.validate(plans, judge)))
 
-        starts = np.cumsum([0, *(len(candidate.Cs) for candidate in self.candidates)])
-        listed = np.hsplit(np.array([r.table["shortlisted"] for r in results]), starts[1:-1])
-        names = {c: f"{name} {listed[c].tolist()}" for c, name in names.items() if listed[c].any()}
-        validated = self._pass(
-            "cross-validating", names, lambda K, c: self._validate(K, c, listed[c])
-        )
-        for c, found in validated.items():
-            for t, result in enumerate(results):
-                chosen = np.flatnonzero(listed[c][t])
-                result.table.loc[starts[c] + chosen, "converged"] &= found["converged"][t, chosen]
-                for name, scores in result.scores.items():
-                    scores[starts[c] + chosen] = found[name][t, chosen]
-        return results
+    def score(self, training_sets: Sequence[np.ndarray]) -> list[pd.DataFrame]:
+        """For each set of graphs, π and its parts. If any set leaves graphs out, the column
+        `decisions` has the decision values at all graphs.
+        """
+        steps = {c: repr(candidate) for c, candidate in enumerate(self.candidates)}
+        rows = self.on_matrices("scoring", steps, partial(self._score, training_sets))
+        names = [candidate.kernel for candidate, _ in grid.configurations(self.candidates)]
+        return [table.assign(kernel=names) for table in _by_part(rows)]
+
+    def validate(
+        self, plans: Sequence[Plan], judge: Judge, *, apart: bool = False
+    ) -> list[pd.DataFrame]:
+        """For each plan, the judge's columns on its listed configurations.
+
+        Plans that are kept `apart` share only the matrix, so each one's `seconds` are its own.
+        """
+        listed = np.hsplit(np.array([plan.listed for plan in plans]), self.starts[1:-1])
+        steps = {
+            c: f"{candidate!r} {listed[c].tolist()}"
+            for c, candidate in enumerate(self.candidates)
+            if listed[c].any()
+        }
+
+        def work(K: np.ndarray, c: int) -> Iterator[Row]:
+            active = np.flatnonzero(listed[c].any(axis=1))
+            for parts in active[:, None] if apart else [active]:
+                yield from self._validate({p: plans[p] for p in parts}, judge, K, c)
+
+        return _by_part(self.on_matrices("cross-validating", steps, work))
+
+    def on_matrices(self, title: str, steps: dict[int, str], work: Work) -> pd.DataFrame:
+        """The rows of `work` for the candidates in `steps`, unless the journal has that step.
+
+        Each row gets the CPU `seconds` that it took, and its matrix's `seconds_gram`.
+        """
+        done = {c: kept for c, step in steps.items() if (kept := self.journal.load(step))}
+        pending = [c for c in steps if c not in done]
+        # A kernel that knows it will be normalised can keep its weights from overflowing.
+        cosine = self.normalization == "cosine"
+        kernels = [self.candidates[c].build()._with(normalize=cosine) for c in pending]
+        matrices = sweep(self.graphs, kernels, self.backend)
+        if not cosine:
+            matrices = map(partial(normalize, method=self.normalization, copy=False), matrices)
+        for c in self.progress(title, pending, len(steps)) if self.progress else pending:
+            done[c] = _timed(work, matrices, c)
+            self.journal.save(steps[c], done[c])
+        names = done[min(steps)]
+        return pd.DataFrame({name: [v for c in steps for v in done[c][name]] for name in names})
+
+    def fits(
+        self, K: np.ndarray, Cs: Sequence[float], sets: Iterable[np.ndarray]
+    ) -> Iterator[Fits]:
+        """For each C, the fits to these sets of graphs."""
+        return fitting.along(K, self.codes, Cs, list(map(self._lane, sets)), self.svm)
+
+    def _lane(self, train: np.ndarray) -> np.ndarray:
+        return fitting.lane(self.codes, train, self.class_weight)
 
     def _check_limits(self) -> None:
         """Refuse now what would fail hours later: too little memory, or features that explode."""
@@ -101,93 +139,77 @@ class Search:
         for deepest in {candidate.kernel: candidate for candidate in self.candidates}.values():
             deepest.build().hashed_features(graphs[sorted(hardest)])
 
-    def _matrices(self, wanted: list[int]) -> Iterator[np.ndarray]:
-        for kernel, group in groupby((self.candidates[c] for c in wanted), lambda one: one.kernel):
-            settings = [candidate.setting for candidate in group]
-            yield from sweep.matrices(self.graphs, kernel, settings, COSINE)
+    def _score(self, sets: Sequence[np.ndarray], K: np.ndarray, c: int) -> Iterator[Row]:
+        ratios = [rcr(K if len(train) == len(K) else K[np.ix_(train, train)]) for train in sets]
+        Cs, lanes = self.candidates[c].Cs, list(map(self._lane, sets))
+        for place, fits in enumerate(self.fits(K, Cs, sets)):
+            for part, (ratio, lane, f) in enumerate(
+                zip(ratios, lanes, fits.decisions, strict=True)
+            ):
+                row = fitting.pi_and_parts(ratio, self.codes, f, lane, self.svm.tol)
+                if min(map(len, sets)) < len(K):
+                    row["decisions"] = fitting.denoised(f, Cs[place])
+                yield row | self._about(part, c, place, fits.converged[part])
 
-    def _pass(
-        self, title: str, steps: dict[int, str], work: Callable[[np.ndarray, int], Arrays]
-    ) -> dict[int, Arrays]:
-        """Work on each candidate's matrix, unless the journal holds the step of that name."""
-        kept = {c: self.journal.load(step) for c, step in steps.items()}
-        done = {c: arrays for c, arrays in kept.items() if arrays is not None}
-        if done and self.verbose:
-            print(f"Continuing: {len(done)} of {len(steps)} are done {title}.", file=sys.stderr)
-        pending = [c for c in steps if c not in done]
-        matrices = self._matrices(pending)
-        with tqdm(
-            desc=title,
-            total=len(steps),
-            initial=len(done),
-            unit="matrix",
-            mininterval=0.2 if sys.stderr.isatty() else 10,
-            disable=not self.verbose,
-        ) as bar:
-            for c in pending:
-                done[c] = work(next(matrices), c)
-                self.journal.save(steps[c], done[c])
-                bar.update()
-        return done
+    def _validate(
+        self, plans: dict[int, Plan], judge: Judge, K: np.ndarray, c: int
+    ) -> Iterator[Row]:
+        candidate, own = self.candidates[c], slice(*self.starts[c : c + 2])
+        places = np.flatnonzero(np.any([plan.listed[own] for plan in plans.values()], axis=0))
+        sets = [train for plan in plans.values() for train, _ in plan.splits]
+        path = self.fits(K, [candidate.Cs[place] for place in places], sets)
+        for place, all_fits in zip(places, path, strict=True):
+            parts = all_fits.divided([len(plan.splits) for plan in plans.values()])
+            for (part, plan), fits in zip(plans.items(), parts, strict=True):
+                if plan.listed[own][place]:
+                    row = judge(candidate, candidate.Cs[place], plan.splits, fits)
+                    yield row | self._about(part, c, place, fits.converged)
 
-    def _lanes(self, training_sets: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return [fitting.lane(self.codes, train, self.class_weight) for train in training_sets]
+    def _about(self, part: int, c: int, place: int, converged: np.ndarray) -> Row:
+        where = {"part": part, "configuration": self.starts[c] + place, "matrix": c}
+        return where | {"C": self.candidates[c].Cs[place], "converged": converged.all()}
 
-    def _score(self, K: np.ndarray, c: int) -> Arrays:
-        """For each trial, the parts of π at each C, and the decisions on its test graphs."""
-        Cs, lanes = self.candidates[c].Cs, self._lanes([trial.train for trial in self.trials])
-        decisions, converged = fitting.fit_lanes(K, self.codes, Cs, lanes)
-        found: Arrays = {}
-        for t, trial in enumerate(self.trials):
-            ratio = rcr(K if len(trial.train) == len(K) else K[np.ix_(trial.train, trial.train)])
-            arrays = {
-                "rcr": np.full(len(Cs), ratio),
-                **fitting.training_errors(self.codes, decisions[t], lanes[t]),
-                "converged": converged[t],
-                "decisions": decisions[t][:, trial.test],
-            }
-            found |= {f"{name}-{t}": values for name, values in arrays.items()}
-        return found
 
-    def _result(self, scored: dict[int, Arrays], t: int) -> Result:
-        """A trial's shortlist, with its scores yet to be filled in."""
+def _timed(work: Work, matrices: Iterator[np.ndarray], c: int) -> Arrays:
+    """The rows of the next matrix, as columns. No name keeps the matrix once they are done."""
+    start, rows = time.process_time(), []
+    coming = work(next(matrices), c)
+    times = [time.process_time()]
+    for row in coming:
+        rows.append(row | {"seconds_gram": times[0] - start})
+        times.append(time.process_time())
+    columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    return columns | {"seconds": np.diff(times)}
 
-        def column(name: str) -> np.ndarray:
-            return np.concatenate([scored[c][f"{name}-{t}"] for c in sorted(scored)])
 
-        table = pd.DataFrame(
-            {"kernel": one.kernel, **one.setting, "C": C} for one in self.candidates for C in one.Cs
-        )
-        for name in ("rcr", "train_ramp", "train_01", "converged"):
-            table[name] = column(name)
-        table["pi"] = table["rcr"] + table["train_ramp"]
-        table["shortlisted"] = shortlisted(table["kernel"], table["pi"], self.epsilon)
-        shape = len(table), len(self.trials[t].splits)
-        return Result(table, {m: np.full(shape, np.nan) for m in self.metrics}, column("decisions"))
+def _by_part(rows: pd.DataFrame) -> list[pd.DataFrame]:
+    return [table for _, table in rows.set_index("configuration").groupby("part")]
 
-    def _validate(self, K: np.ndarray, c: int, listed: np.ndarray) -> Arrays:
-        """Each split's scores wherever `listed`. Like them, it is indexed by trial, then by C."""
-        places = np.flatnonzero(listed.any(axis=0))
-        folds = [
-            (t, k, self.trials[t].train[fit], self.trials[t].train[held])
-            for t in np.flatnonzero(listed.any(axis=1))
-            for k, (fit, held) in enumerate(self.trials[t].splits)
-        ]
-        Cs = [self.candidates[c].Cs[place] for place in places]
-        fits = fitting.fit_lanes(K, self.codes, Cs, self._lanes([fold[2] for fold in folds]))
-        shape = *listed.shape, len(self.trials[0].splits)
-        scores = {name: np.full(shape, np.nan) for name in self.metrics}
-        solved = np.ones(listed.shape, bool)
-        for (t, k, _, held), decisions, converged in zip(folds, *fits, strict=True):
-            solved[t, places] &= converged
-            for name, metric in self.metrics.items():
-                scores[name][t, places, k] = [metric(self.codes[held], f[held]) for f in decisions]
-        return {"converged": solved, **scores}
+
+def joined(scored: pd.DataFrame, validated: pd.DataFrame) -> pd.DataFrame:
+    """The first table with the second's new columns. A row has converged if it did in both."""
+    table = scored.join(validated.drop(columns=scored.columns, errors="ignore"))
+    table["converged"] &= validated["converged"].reindex(table.index, fill_value=True)
+    return table
+
+
+def shortlist(pi: Any, epsilon: float) -> np.ndarray:
+    """The indices with π ≤ (1 + ε)·min π, in order of π. Ties keep the grid's order."""
+    pi = np.asarray(pi, dtype=float)
+    order = np.argsort(pi, kind="stable")
+    return order[pi[order] <= (1 + epsilon) * pi[order[0]]]
 
 
 def shortlisted(kernels: pd.Series, pi: pd.Series, epsilon: float) -> np.ndarray:
     """Which configurations are on their own kernel's shortlist."""
     listed = np.zeros(len(pi), bool)
     for rows in pi.groupby(kernels).indices.values():
-        listed[rows[shortlist(pi.to_numpy()[rows], epsilon)]] = True
+        listed[rows[shortlist(pi.iloc[rows], epsilon)]] = True
     return listed
+
+
+def best(table: pd.DataFrame, score: str, kernel: str | None = None) -> int:
+    """The shortlisted row with the highest score. Ties go to the lower π, then the earlier row."""
+    scores = table[score].round(12).fillna(-np.inf)
+    allowed = table["shortlisted"] & (kernel is None or table["kernel"] == kernel)
+    return int(np.lexsort((table["pi"].round(9), -scores, ~allowed))[0])

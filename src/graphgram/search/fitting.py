@@ -1,15 +1,23 @@
 """SVMs for any number of classes, on several training sets of one Gram matrix side by side."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
+from sklearn.model_selection import StratifiedKFold
 
-from graphgram.papers.oneto.protocol import onto_margins
 from graphgram.search import outcomes
 from graphgram.svm import Fits, Solver, SvmOptions
 
 OPTIONS = SvmOptions()
 ROUNDING = 1e-10  # of a decision value, for each unit of C
+
+Split = tuple[np.ndarray, np.ndarray]  # the points to train on, and those held out
+
+
+def folds(codes: np.ndarray, k: int, seed: int) -> list[Split]:
+    """Stratified and shuffled."""
+    return list(StratifiedKFold(k, shuffle=True, random_state=seed).split(codes, codes))
 
 
 def lane(codes: np.ndarray, train: np.ndarray, class_weight: outcomes.Weights) -> np.ndarray:
@@ -17,39 +25,33 @@ def lane(codes: np.ndarray, train: np.ndarray, class_weight: outcomes.Weights) -
     return np.bincount(train, outcomes.sample_weights(class_weight, codes[train]), len(codes))
 
 
-def against_the_rest(
-    K: np.ndarray, codes: np.ndarray, Cs: Sequence[float], lanes: Sequence[np.ndarray]
-) -> Iterator[tuple[Fits, ...]]:
-    """For each C, the fits of each two-class problem. They keep step, to share the work on K."""
-    solver, targets = Solver(K, OPTIONS), outcomes.signs(codes, codes.max() + 1)
-    return zip(*(solver.along(y, Cs, np.array(lanes)) for y in targets), strict=True)
+def along(
+    K: np.ndarray, codes: np.ndarray, Cs: Any, lanes: Sequence[Any], options: SvmOptions = OPTIONS
+) -> Iterator[Fits]:
+    """For each C, a fit to each lane. Every array has a last axis for the two-class problems."""
+    solver, targets = Solver(K, options), outcomes.signs(codes, codes.max() + 1)
+    for problems in zip(*(solver.along(y, Cs, np.array(lanes)) for y in targets), strict=True):
+        yield Fits.stacked(problems, axis=-1)
 
 
-def fit_lanes(
-    K: np.ndarray, codes: np.ndarray, Cs: Sequence[float], lanes: Sequence[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Decision values at every point, and convergence. Both are indexed by lane, then by C.
+def _onto_margins(decisions: np.ndarray, tol: float) -> np.ndarray:
+    return np.where(np.abs(np.abs(decisions) - 1) <= tol, np.sign(decisions), decisions)
 
-    Copies of support vectors lie on a margin. They are put exactly there, or rounding would rank
-    them and AUROC would depend on the processor.
+
+def denoised(decisions: np.ndarray, C: float) -> np.ndarray:
+    """Copies of support vectors lie on a margin. They are put exactly there, or rounding would
+    rank them and AUROC would depend on the processor.
     """
-    columns = len(outcomes.signs(codes, codes.max() + 1))
-    decisions = np.empty((len(lanes), len(Cs), len(codes), columns))
-    converged = np.ones((len(lanes), len(Cs)), bool)
-    for i, problems in enumerate(against_the_rest(K, codes, Cs, lanes)):
-        rounding = min(ROUNDING * Cs[i], OPTIONS.tol)
-        for column, fits in enumerate(problems):
-            decisions[:, i, :, column] = onto_margins(fits.decisions, rounding)
-            converged[:, i] &= fits.converged
-    return decisions, converged
+    return _onto_margins(decisions, min(ROUNDING * C, OPTIONS.tol))
 
 
-def training_errors(
-    codes: np.ndarray, decisions: np.ndarray, weights: np.ndarray
-) -> dict[str, np.ndarray]:
-    """One lane's losses at each C."""
-    decisions = onto_margins(decisions, OPTIONS.tol)
-    return {
-        "train_ramp": np.array([outcomes.ramp_loss(codes, f, weights) for f in decisions]),
-        "train_01": np.average(outcomes.predict(decisions) != codes, axis=1, weights=weights),
-    }
+def pi_and_parts(
+    rcr: float, codes: np.ndarray, decisions: np.ndarray, weights: Any, tol: float = OPTIONS.tol
+) -> dict[str, Any]:
+    """π = RCR + training loss (Oneto et al., section VII-A), under each loss.
+
+    A point within the solver's `tol` of a margin counts as on it, so that equal fits tie.
+    """
+    losses = outcomes.losses(codes, _onto_margins(decisions, tol), weights)
+    pi = {f"pi_{name}": rcr + loss for name, loss in losses.items()}
+    return {"rcr": rcr, **{f"train_{name}": loss for name, loss in losses.items()}, **pi}

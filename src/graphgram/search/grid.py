@@ -2,28 +2,21 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from sklearn.model_selection import ParameterGrid
 
 from graphgram.errors import InputError
-from graphgram.kernels import KERNELS
-from graphgram.kernels.base import GraphKernel
+from graphgram.kernels import GraphKernel, as_kernel, identify
+from graphgram.kernels.parameters import STANDARD, column
 
 EPSILON = 0.2
 CS = (0.1, 1.0, 10.0, 100.0, 1000.0)
 DEFAULT_KERNELS = ("wl", "odd_st", "nspdk")
-SETTINGS: dict[str, dict[str, list[Any]]] = {
-    "wl": {"eta": [1, 2, 3, 5, 8]},
-    "wl_oa": {"eta": [1, 2, 3, 5, 8]},
-    "random_walk": {"eta": [2, 4, 6]},
-    "odd_st": {"eta": [2, 3, 4], "omega": [0.7, 1.0]},
-    "nspdk": {"eta": [1, 2, 4], "d": [2, 6]},
-}
-
-_FIXED = ("normalize", "backend")  # A search always normalises, with the native kernels.
 
 
 @dataclass(frozen=True)
@@ -33,26 +26,14 @@ class Candidate:
     kernel: str
     setting: dict[str, Any]
     Cs: tuple[float, ...]
+    cls: type[GraphKernel] | None = field(default=None, repr=False)  # if the name cannot find it
 
     def build(self) -> GraphKernel:
-        return KERNELS[self.kernel](**self.setting)
-
-
-def identify(kernel: Any) -> tuple[str, dict[str, Any]]:
-    """The name and parameters of a kernel given by name or as an object."""
-    if isinstance(kernel, str) and kernel in KERNELS:
-        kernel = KERNELS[kernel]()
-    for name, cls in KERNELS.items():
-        if type(kernel) is cls:
-            return name, {k: v for k, v in kernel.get_params().items() if k not in _FIXED}
-    raise InputError(f"there is no kernel {kernel!r}: choose from {', '.join(KERNELS)}")
+        return as_kernel(self.cls or self.kernel, **self.setting)
 
 
 def default_grid(kernels: Iterable[Any] = DEFAULT_KERNELS) -> list[dict[str, list[Any]]]:
-    return [
-        {"kernel": [kernel], **SETTINGS.get(identify(kernel)[0], {}), "C": list(CS)}
-        for kernel in kernels
-    ]
+    return [{"kernel": [kernel], **as_kernel(kernel).search_grid} for kernel in kernels]
 
 
 def points(kernel: Any, param_grid: Any) -> list[dict[str, Any]]:
@@ -66,50 +47,52 @@ def points(kernel: Any, param_grid: Any) -> list[dict[str, Any]]:
     return found
 
 
-def _resolve(kernel: Any, point: dict[str, Any]) -> tuple[str, dict[str, Any], float]:
-    given = {name: getattr(value, "item", lambda v=value: v)() for name, value in point.items()}
+def _resolve(kernel: Any, point: dict[str, Any]) -> tuple[GraphKernel, float]:
+    given = {name: v.item() if isinstance(v, np.generic) else v for name, v in point.items()}
     kernel, C = given.pop("kernel", kernel), given.pop("C")
     if kernel is None:
         raise InputError('name a kernel, in the argument `kernel` or under "kernel" in param_grid')
-    name, setting = identify(kernel)
-    if unknown := sorted(set(given) - set(setting)):
-        known = ", ".join([*setting, "C"])
-        raise InputError(
-            f"the kernel {name} has no parameter {unknown[0]!r} to search: use {known}"
-        )
     if not (isinstance(C, Real) and 0 < float(C) < math.inf):
         raise InputError(f"C must be a positive number, not {C!r}")
-    setting |= given
-    KERNELS[name](**setting)._check()
-    return name, setting, float(C)
+    return as_kernel(kernel, **given), float(C)
 
 
 def candidates(kernel: Any, grid: list[dict[str, Any]]) -> tuple[list[Candidate], list[int]]:
     """The points gathered by matrix, and each point's place among their configurations."""
     resolved = [_resolve(kernel, point) for point in grid]
-    kernels = list(dict.fromkeys(name for name, _, _ in resolved))
-    # The kernels share most work when eta rises slowest.
-    keys = [
-        (kernels.index(name), setting.get("eta", 0), tuple(sorted(setting.items())), C)
-        for name, setting, C in resolved
-    ]
+    seen: dict[int, int] = {}
+
+    def rank(value: Any) -> tuple[bool, Any]:
+        """Numbers sort by size, and all else by first appearance."""
+        if isinstance(value, Real):
+            return False, value
+        return True, seen.setdefault(id(value), len(seen))
+
+    def matrix(one: GraphKernel) -> tuple[Any, ...]:
+        """Kernels share most work when their depth rises slowest."""
+        depth, values = one.depth_name(), identify(one)[1]
+        return rank(type(one)), rank(values.get(depth or "", 0)), *map(rank, values.values())
+
+    keys = [(matrix(one), C) for one, C in resolved]
+    kernels = {key: one for (key, _), (one, _) in zip(keys, resolved, strict=True)}
     places = {key: place for place, key in enumerate(sorted(set(keys)))}
     paths: dict[Any, list[float]] = {}
-    for index, _, items, C in places:
-        paths.setdefault((index, items), []).append(C)
-    found = [Candidate(kernels[i], dict(items), tuple(Cs)) for (i, items), Cs in paths.items()]
-    return found, [places[key] for key in keys]
-
-
-def describe(kernel: str, setting: Mapping[str, Any]) -> str:
-    """Such as `NSPDK, η = 2, d = 5`."""
-    symbols = {"eta": "η", "d": "d", "omega": "ω", "C": "C"}
-    values = [
-        f"{symbol} = {setting[name]:g}" for name, symbol in symbols.items() if name in setting
+    for key, C in places:
+        paths.setdefault(key, []).append(C)
+    found = [
+        Candidate(*identify(kernels[k]), tuple(Cs), type(kernels[k])) for k, Cs in paths.items()
     ]
-    return ", ".join([KERNELS[kernel].title, *values])
+    return found, [places[key] for key in keys]
 
 
 def configurations(found: list[Candidate]) -> list[tuple[Candidate, float]]:
     """Each matrix with each of its values of C, in the order of a search's rows."""
     return [(candidate, C) for candidate in found for C in candidate.Cs]
+
+
+def table(found: list[Candidate]) -> pd.DataFrame:
+    """The columns that every table of configurations starts with: kernel, parameters and C."""
+    rows, Cs = zip(*configurations(found), strict=True)
+    names = dict.fromkeys([*STANDARD, *(name for one in found for name in one.setting)])
+    values = {column(name): pd.array([row.setting.get(name) for row in rows]) for name in names}
+    return pd.DataFrame({"kernel": [row.kernel for row in rows], **values, "C": Cs})

@@ -1,15 +1,27 @@
-"""Finished steps of a search, kept on disk so that an interrupted one can continue."""
+"""The progress of a search: shown as a bar, and kept on disk so that it can be continued."""
 
 import hashlib
+import sys
 import zipfile
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from tqdm import tqdm
 
 from graphgram._utils.files import atomic
 
 Arrays = dict[str, np.ndarray]
+# Takes a pass's title, its pending steps and the number of all its steps, and yields the pending.
+Progress = Callable[[str, list[int], int], Iterable[int]]
+
+
+def progress_bar(title: str, pending: list[int], total: int) -> Iterable[int]:
+    if done := total - len(pending):
+        print(f"Continuing: {done} of {total} are done {title}.", file=sys.stderr)
+    interval = 0.2 if sys.stderr.isatty() else 10
+    return tqdm(pending, title, total, initial=done, unit="matrix", mininterval=interval)
 
 
 class Journal:

@@ -12,6 +12,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.multiclass import type_of_target
 
 from graphgram.errors import InputError
+from graphgram.graphs.targets import Targets, is_missing
 
 Weights = str | list[float] | None  # of the classes: "balanced", or one for each code
 
@@ -21,14 +22,14 @@ def encode(y: Any, n: int) -> tuple[np.ndarray, np.ndarray]:
     y = np.asarray(y)
     if y.shape != (n,):
         raise InputError(f"there are {n} graphs, but y has the shape {y.shape}")
-    if any(value is None or value != value for value in y.tolist()):
+    if is_missing(y).any():
         raise InputError("y has a missing class")
     if type_of_target(y) not in ("binary", "multiclass"):
         raise InputError(f"y must hold classes, but is {type_of_target(y)}")
-    classes, codes = np.unique(y, return_inverse=True)
-    if len(classes) < 2:
+    targets = Targets.of_classes(y)
+    if not targets.codes().any():
         raise InputError("y has only one class, and at least two are needed")
-    return classes, codes
+    return np.asarray(targets.classes[0], y.dtype), targets.codes()
 
 
 def signs(codes: np.ndarray, n_classes: int) -> list[np.ndarray]:
@@ -79,6 +80,12 @@ def ramp_loss(codes: np.ndarray, decisions: np.ndarray, weights: np.ndarray | No
     true = codes[:, None] == np.arange(decisions.shape[1])
     margins = (decisions[true] - np.where(true, -np.inf, decisions).max(axis=1)) / 2
     return float(np.average(np.clip((1 - margins) / 2, 0, 1), weights=weights))
+
+
+def losses(codes: np.ndarray, decisions: np.ndarray, weights: Any = None) -> dict[str, float]:
+    """The mean ramp loss and 0/1 error."""
+    errors = np.average(predict(decisions) != codes, weights=weights)
+    return {"ramp": ramp_loss(codes, decisions, weights), "01": float(errors)}
 
 
 def accuracy(codes: np.ndarray, decisions: np.ndarray) -> float:

@@ -9,7 +9,7 @@ from scipy import linalg
 from graphgram.complexity import grc, normalize, rcr, score_matrix
 from graphgram.errors import InputError
 from graphgram.kernels.limits import check_matrix
-from graphgram.search import fitting
+from graphgram.search import fitting, outcomes
 
 MATRIX_COPIES = 7  # at the peak, which is an eigendecomposition or the solver
 ROUNDING = 1e-4  # what writing four decimals can do to an entry of a normalised matrix
@@ -67,20 +67,14 @@ def score_precomputed(
 ) -> pd.DataFrame:
     """A row for each C. The alignment and the bounds are defined for two classes only."""
     K = normalize(K, normalization)
-    names, codes = np.unique(y, return_inverse=True)
+    names, codes = outcomes.encode(y, len(K))
     scores = score_matrix(K, 2 * codes - 1) if len(names) == 2 else {"rcr": rcr(K)}
-    weights = np.ones(len(K))
-    [decisions], [converged] = fitting.fit_lanes(K, codes, Cs, [weights])
-    errors = fitting.training_errors(codes, decisions, weights)
-    return pd.DataFrame(
-        {
-            "n": len(K),
-            "grc": grc(K),
-            "rcr": scores["rcr"],
-            **{name: scores.get(name, np.nan) for name in _TWO_CLASS_SCORES},
-            "C": Cs,
-            **errors,
-            "pi": scores["rcr"] + errors["train_ramp"],
-            "converged": converged,
-        }
+    shared = {"n": len(K), "grc": grc(K), "rcr": scores["rcr"]}
+    shared |= {name: scores.get(name, np.nan) for name in _TWO_CLASS_SCORES}
+    rows = pd.DataFrame(
+        {**shared, "C": C}
+        | fitting.pi_and_parts(scores["rcr"], codes, fits.decisions[0], None)
+        | {"converged": fits.converged.all()}
+        for C, fits in zip(Cs, fitting.along(K, codes, Cs, [np.ones(len(K))]), strict=True)
     )
+    return rows.rename(columns={"pi_ramp": "pi"}).drop(columns="pi_01")

@@ -2,6 +2,6 @@
 
 from graphgram.svm.fits import Fits, SvmOptions
 from graphgram.svm.solver import Solver
-from graphgram.svm.validation import CrossValidation, cross_validate_path, fit_path
+from graphgram.svm.validation import CrossValidation, cross_validate_path
 
-__all__ = ["CrossValidation", "Fits", "Solver", "SvmOptions", "cross_validate_path", "fit_path"]
+__all__ = ["CrossValidation", "Fits", "Solver", "SvmOptions", "cross_validate_path"]

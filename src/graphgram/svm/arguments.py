@@ -6,16 +6,17 @@ import numpy as np
 
 from graphgram.complexity.gram import row_labels
 from graphgram.errors import InputError
+from graphgram.graphs.targets import Targets
 
 
 def signs(y: Any, n: int) -> np.ndarray:
     """+1 for the greater of the two classes, and −1 for the other."""
-    y = row_labels(y, n)
-    if (missing := (y != y) | np.equal(y.astype(object), None)).any():  # type: ignore[call-overload]
-        raise InputError(f"label number {missing.argmax() + 1} is missing")
-    classes, codes = np.unique(y, return_inverse=True)
-    if len(classes) != 2:
-        raise InputError(f"an SVM path needs two classes, and the labels have {len(classes)}")
+    targets = Targets.of_classes(row_labels(y, n))
+    if not targets.known.all():
+        raise InputError(f"label number {targets.known.argmin() + 1} is missing")
+    codes = targets.codes()
+    if codes.max() != 1:
+        raise InputError(f"an SVM path needs two classes, and the labels have {codes.max() + 1}")
     return 2.0 * codes - 1
 
 

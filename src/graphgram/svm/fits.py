@@ -1,6 +1,9 @@
 """What a solver is told, and what it returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -33,6 +36,14 @@ class Fits:
     converged: np.ndarray
 
     @classmethod
-    def of_lane(cls, path: list["Fits"], lane: int) -> "Fits":
-        """One lane's fits along a path."""
-        return cls(*(np.array([vars(fits)[name][lane] for fits in path]) for name in vars(path[0])))
+    def stacked(cls, parts: Sequence["Fits"], axis: int) -> "Fits":
+        """The parts along a new axis of every array."""
+        return cls(*(np.stack([vars(one)[name] for one in parts], axis) for name in vars(parts[0])))
+
+    def at(self, index: Any) -> "Fits":
+        """The same index into every array."""
+        return Fits(*(array[index] for array in vars(self).values()))
+
+    def divided(self, counts: Sequence[int]) -> list["Fits"]:
+        """Consecutive groups of this many rows."""
+        return [self.at(slice(*ends)) for ends in pairwise(accumulate([0, *counts]))]

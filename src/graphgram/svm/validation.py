@@ -1,4 +1,4 @@
-"""Fit and cross-validate along a path of C, from arguments as a user gives them."""
+"""Cross-validate along a path of C, from arguments as a user gives them."""
 
 import warnings
 from dataclasses import dataclass
@@ -34,15 +34,6 @@ class CrossValidation:
     train: Fits
 
 
-def fit_path(
-    K: Any, y: Any, Cs: Any, *, sample_weight: Any = None, options: SvmOptions = DEFAULTS
-) -> Fits:
-    """An SVM on all points for each C. The greater of the two classes is the positive one."""
-    K, Cs = as_symmetric(K), arguments.penalties(Cs)
-    y = arguments.signs(y, len(K))
-    return _paths(Solver(K, options), y, Cs, arguments.weights(sample_weight, y)[None])[0]
-
-
 def cross_validate_path(
     K: Any,
     y: Any,
@@ -67,20 +58,20 @@ def cross_validate_path(
     weight = arguments.weights(sample_weight, y)
     splits = _splits(cv, y)
     lanes = [weight * np.bincount(train, minlength=n) for train, _ in splits]
-    for number, lane in enumerate(lanes, 1):
+    for fold, lane in enumerate(lanes, 1):
         if len(np.unique(y[lane > 0])) < 2:
-            raise InputError(f"the training set of fold {number} lacks one of the two classes")
-    train, *folds = _paths(Solver(K, options), y, Cs, np.array([weight, *lanes]))
-    held = [fold.decisions[:, test] for fold, (_, test) in zip(folds, splits, strict=True)]
+            raise InputError(f"the training set of fold {fold} lacks one of the two classes")
+    train, *fits = _paths(Solver(K, options), y, Cs, np.array([weight, *lanes]))
+    held = [fit.decisions[:, test] for fit, (_, test) in zip(fits, splits, strict=True)]
     total, count = np.zeros((len(Cs), n)), np.zeros(n)
     for decisions, (_, test) in zip(held, splits, strict=True):
         total[:, test] += decisions
         count[test] += 1
-    converged = np.column_stack([fold.converged for fold in folds])
+    converged = np.column_stack([fit.converged for fit in fits])
     if (failed := ~(converged.all(axis=1) & train.converged)).any():
         listed = ", ".join(f"{C:g}" for C in Cs[failed])
         warnings.warn(f"some SVMs did not converge at C = {listed}", ConvergenceWarning, 2)
-    residual = np.column_stack([fold.residual for fold in folds])
+    residual = np.column_stack([fit.residual for fit in fits])
     return CrossValidation(total / np.where(count, count, np.nan), converged, residual, held, train)
 
 
@@ -102,5 +93,5 @@ def _paths(solver: Solver, y: np.ndarray, Cs: np.ndarray, weights: np.ndarray) -
     found = []
     for batch in np.array_split(weights, -(-len(weights) // MAX_LANES)):
         path = list(solver.along(y, ascending.tolist(), batch))
-        found += [Fits.of_lane([path[k] for k in place], lane) for lane in range(len(batch))]
+        found += map(Fits.stacked([path[k] for k in place], axis=1).at, range(len(batch)))
     return found

@@ -1,14 +1,20 @@
 # How the work is divided
 
 
+def part_of(point):
+    """A grid is divided by its first parameter, the depth, if that is a whole number."""
+    name, value = next(iter(point.items()), (None, None))
+    return f"{name}{value}" if type(value) is int and value >= 0 else "all"
+
+
 def part_names(dataset):
-    """A job for each kernel and η, or for each kernel where starting a job would cost the most."""
+    """A job for each kernel and depth, or for each kernel where starting a job costs the most."""
     n = None if dataset in config["own_datasets"] else registry.lookup(dataset).n
     parts = []
     for kernel in KERNELS:
-        etas = sorted(config["grids"][kernel].get("eta", []))
-        whole = not etas or (n is not None and n <= sizes.SMALL)
-        parts += [f"{kernel}.all"] if whole else [f"{kernel}.eta{eta}" for eta in etas]
+        names = dict.fromkeys(map(part_of, grid_points(config, kernel)))
+        whole = "all" in names or (n is not None and n <= sizes.SMALL)
+        parts += [f"{kernel}.{name}" for name in (["all"] if whole else names)]
     return parts
 
 
@@ -19,8 +25,8 @@ def grid_parts(wildcards):
 
 def points_of(wildcards):
     part = wildcards.get("part", "all")
-    eta = None if part == "all" else int(part.removeprefix("eta"))
-    return grid_points(config, wildcards.kernel, eta)
+    points = grid_points(config, wildcards.kernel)
+    return [point for point in points if part in ("all", part_of(point))]
 
 
 def fit_settings(wildcards):
@@ -50,7 +56,7 @@ def part_records(wildcards):
 
 
 def curve_settings(wildcards):
-    """Figure 2 shows WL at the largest η."""
+    """Figure 2 shows WL at the largest depth."""
     point = grid_points(config, "wl")[-1]
     return {"kernel": "wl", "points": [point], "normalization": config["normalization"]}
 

@@ -10,7 +10,12 @@ def kernel_digest(script, kernel=None):
     """As `code_digest`, but blind to the kernels that the job does not use."""
 
     def param(wildcards):
-        others = set(config["grids"]) - {kernel or wildcards.kernel}
+        name = kernel or wildcards.kernel
+        if name in OWN_KERNELS:
+            from graphgram.kernels import as_kernel
+
+            return digest.code_digest(script, own=type(as_kernel(name)))
+        others = set(config["grids"]) - {name}
         return digest.code_digest(script, unless_needed=[f"kernels.{k}" for k in others])
 
     return param

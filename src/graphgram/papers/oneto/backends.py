@@ -8,10 +8,12 @@ import pandas as pd
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
 from graphgram.kernels import gram_matrices
+from graphgram.kernels.parameters import STANDARD
 
 TOLERANCE = 1e-9
 # Graphs in the sample, and nodes kept of each. GraKeL's random walk costs nodes⁶ for each pair.
 SAMPLES = {"wl": (40, 200), "shortest_path": (40, 80), "random_walk": (6, 14)}
+_DEPTHS = [name for name, parameter in STANDARD.items() if parameter.depth]
 
 
 def compare_backends(
@@ -41,13 +43,13 @@ def compare_backends(
         rows.append(
             {
                 "kernel": kernel,
-                "eta": setting.get("eta"),
+                **{name: setting.get(name) for name in _DEPTHS},
                 "graphs": len(sample),
                 "largest_graph": int(sample.sizes.max()),
                 "relative_difference": float(differences[i, j]),
             }
         )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).astype(dict.fromkeys(_DEPTHS, "Int64"))
 
 
 def _sample(graphs: Graphs, count: int, nodes: int, seed: int) -> Graphs:

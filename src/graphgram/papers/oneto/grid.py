@@ -1,22 +1,17 @@
 """Everything about every configuration: scores, training error, π and cross-validation."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from graphgram.complexity import score_matrix
 from graphgram.graphs import Graphs
-from graphgram.papers.oneto.protocol import (
-    LOSSES,
-    Protocol,
-    held_out,
-    held_out_errors,
-    training_errors,
-)
-from graphgram.papers.oneto.sweep import Clock, Setting, as_table, matrices
-from graphgram.svm import Solver
+from graphgram.papers.oneto.protocol import Protocol, Setting, held_out, pooled_losses
+from graphgram.search import fitting, grid
+from graphgram.search.engine import Row
+from graphgram.svm import Fits
 
 
 def evaluate_grid(
@@ -34,40 +29,25 @@ def evaluate_grid(
     and its share of the work on its matrix. `doubts` adds `doubt_train` and `doubt_cv{k}`: the
     share of the points that lie within the solver's tolerance of the decision boundary.
     """
-    folds = [protocol.training_sets(y, k) for k in protocol.folds]
-    clock, sweep = Clock(), matrices(graphs, kernel, settings, protocol)
-    rows = [
-        setting | row
-        for setting in settings
-        for row in _evaluate(next(sweep), y, folds, protocol, clock, doubts)
-    ]
-    return as_table(kernel, rows)
+    search, schemes = protocol.search(graphs, y, kernel, settings), protocol.splits(y)
+    Cs, tol = search.candidates[0].Cs, protocol.svm.tol
+    sets = [np.arange(len(y)), *(train for train, _ in chain(*schemes))]
 
-
-def _evaluate(
-    K: np.ndarray,
-    y: np.ndarray,
-    folds: list[np.ndarray],
-    protocol: Protocol,
-    clock: Clock,
-    doubts: bool,
-) -> Iterator[dict[str, Any]]:
-    scores = score_matrix(K, y)
-    share = clock.lap() / len(protocol.path)
-    lanes = [np.ones((1, len(y))), *folds]
-    path = Solver(K, protocol.svm).along(y, protocol.path, np.vstack(lanes))
-    for C, fits in zip(protocol.path, path, strict=True):
-        whole, *parts = np.split(fits.decisions, np.cumsum([len(lane) for lane in lanes])[:-1])
-        row = {"C": C, "n": len(y), **scores, **training_errors(y, whole[0], protocol.svm.tol)}
-        row |= {f"pi_{loss}": scores["rcr"] + row[f"train_{loss}"] for loss in LOSSES}
-        for decisions, training in zip(parts, folds, strict=True):
-            row |= held_out_errors(y, decisions, training)
+    def evaluate(scores: Row, fits: Fits) -> Row:
+        whole, *parts = fits.divided([1, *protocol.folds])
+        judged = {"train": whole.decisions[0]}
+        row = scores | fitting.pi_and_parts(scores["rcr"], search.codes, judged["train"], None, tol)
+        for k, splits, part in zip(protocol.folds, schemes, parts, strict=True):
+            judged[f"cv{k}"] = held_out(splits, part)
+            row |= {f"cv{k}_{n}": v for n, v in pooled_losses(search.codes, splits, part).items()}
         if doubts:
-            judged = {"train": whole[0]}
-            judged |= {f"cv{len(t)}": held_out(f, t) for f, t in zip(parts, folds, strict=True)}
-            row |= {f"doubt_{k}": np.mean(abs(f) <= protocol.svm.tol) for k, f in judged.items()}
-        yield row | {
-            "converged": bool(fits.converged.all()),
-            "kkt_residual": float(fits.residual.max()),
-            "seconds": share + clock.lap(),
-        }
+            row |= {f"doubt_{name}": np.mean(abs(f) <= tol) for name, f in judged.items()}
+        return row | {"converged": fits.converged.all(), "kkt_residual": fits.residual.max()}
+
+    def work(K: np.ndarray, c: int) -> Iterator[Row]:
+        scores = {"n": len(y), **score_matrix(K, y)}
+        return (evaluate(scores, fits) for fits in search.fits(K, Cs, sets))
+
+    rows = search.on_matrices("evaluating", dict.fromkeys(range(len(settings)), ""), work)
+    rows["seconds"] += rows.pop("seconds_gram") / len(Cs)
+    return grid.table(search.candidates).join(rows)

@@ -1,15 +1,20 @@
 """The experiment's settings, folds and losses (Oneto et al., section VII)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
 
 from graphgram.errors import InputError
-from graphgram.svm import SvmOptions
+from graphgram.graphs import Graphs
+from graphgram.search import fitting, outcomes
+from graphgram.search.engine import Search
+from graphgram.search.fitting import Split
+from graphgram.search.grid import Candidate
+from graphgram.svm import Fits, SvmOptions
 
-LOSSES = ("ramp", "01")
+Setting = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -23,45 +28,39 @@ class Protocol:
     backend: str = "native"
     svm: SvmOptions = field(default_factory=SvmOptions)
 
-    @property
-    def path(self) -> list[float]:
-        """The distinct values of C, ascending."""
-        return sorted(set(map(float, self.Cs)))
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> "Protocol":
+        """The protocol that `settings.protocol_of` describes."""
+        fields: dict[str, Any] = {"Cs": tuple(values["Cs"]), "folds": tuple(values["folds"])}
+        return cls(**{**values, **fields, "svm": SvmOptions(**values["svm"])})
 
-    def training_sets(self, y: np.ndarray, k: int) -> np.ndarray:
-        """A mask for each of k stratified, shuffled folds, the same for every configuration."""
+    def search(
+        self, graphs: Graphs, y: np.ndarray, kernel: str, settings: Sequence[Setting]
+    ) -> Search:
+        """A search of one kernel's settings, for classes of −1 and +1."""
+        Cs, codes = tuple(sorted(set(map(float, self.Cs)))), (y > 0).astype(np.int64)
+        candidates = [Candidate(kernel, setting, Cs) for setting in settings]
+        return Search(graphs, codes, candidates, None, self.svm, self.normalization, self.backend)
+
+    def splits(self, y: np.ndarray) -> list[list[Split]]:
+        """The splits for each number of folds, the same for every configuration."""
         smallest = np.unique(y, return_counts=True)[1].min()
-        if smallest < k:
+        if smallest < (k := max(self.folds, default=0)):
             raise InputError(
                 f"the smaller class has {smallest} graphs, too few for {k} folds: "
                 "lower the setting `folds`"
             )
-        splits = StratifiedKFold(k, shuffle=True, random_state=self.seed).split(y, y)
-        return np.array([np.isin(np.arange(len(y)), train) for train, _ in splits])
+        return [fitting.folds(y, k, self.seed) for k in self.folds]
 
 
-def onto_margins(decisions: np.ndarray, tol: float) -> np.ndarray:
-    """A point within `tol` of a margin is on it, so that equal fits tie."""
-    on_margin = np.abs(np.abs(decisions) - 1) <= tol
-    return np.where(on_margin, np.sign(decisions), decisions)
-
-
-def training_errors(y: np.ndarray, decisions: np.ndarray, tol: float) -> dict[str, float]:
-    return _errors("train", y, onto_margins(decisions, tol))
-
-
-def held_out(decisions: np.ndarray, training: np.ndarray) -> np.ndarray:
+def held_out(splits: list[Split], fits: Fits) -> np.ndarray:
     """Each point's decision value from the fold that did not train on it."""
-    return decisions[training.argmin(axis=0), np.arange(training.shape[1])]
+    pooled = np.empty(fits.decisions.shape[1:])
+    for (_, test), decisions in zip(splits, fits.decisions, strict=True):
+        pooled[test] = decisions[test]
+    return pooled
 
 
-def held_out_errors(y: np.ndarray, decisions: np.ndarray, training: np.ndarray) -> dict[str, float]:
-    return _errors(f"cv{len(training)}", y, held_out(decisions, training))
-
-
-def _errors(prefix: str, y: np.ndarray, decisions: np.ndarray) -> dict[str, float]:
-    """Mean ramp loss and 0/1 error, for y in ±1."""
-    return {
-        f"{prefix}_ramp": float(np.clip((1 - y * decisions) / 2, 0, 1).mean()),
-        f"{prefix}_01": float(((decisions > 0) != (y > 0)).mean()),
-    }
+def pooled_losses(codes: np.ndarray, splits: list[Split], fits: Fits) -> dict[str, float]:
+    """The paper pools the held-out points of all folds, where scikit-learn averages the folds."""
+    return outcomes.losses(codes, held_out(splits, fits))

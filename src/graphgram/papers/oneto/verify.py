@@ -10,8 +10,9 @@ import pandas as pd
 from graphgram._utils.files import PathLike
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
+from graphgram.kernels.parameters import column
 from graphgram.papers.oneto.grid import evaluate_grid
-from graphgram.papers.pipeline.jobs import make_protocol
+from graphgram.papers.oneto.protocol import Protocol
 from graphgram.papers.pipeline.results import read_result, read_settings
 
 # The RCR is certified to 1e-4 in each run, and the bounds are built on the same eigenvalues.
@@ -32,11 +33,11 @@ def _tolerances(row: pd.Series, n: int, converged: bool) -> dict[str, float]:
 
 def _compare(old: pd.DataFrame, new: pd.DataFrame, n: int) -> Iterator[dict[str, Any]]:
     for (_, before), (_, now) in zip(old.iterrows(), new.iterrows(), strict=True):
-        place = before.reindex(["kernel", "eta", "d", "omega", "C"]).to_dict()
-        for column, tolerance in _tolerances(now, n, bool(before["converged"])).items():
-            values = {"recorded": before[column], "recomputed": now[column]}
-            agrees = np.isclose(before[column], now[column], 1e-9, tolerance, equal_nan=True)
-            yield {**place, "column": column, **values, "tolerance": tolerance, "agrees": agrees}
+        place = before.reindex(now[:"C"].index).to_dict()  # the kernel, its parameters and C
+        for name, tolerance in _tolerances(now, n, bool(before["converged"])).items():
+            values = {"recorded": before[name], "recomputed": now[name]}
+            agrees = np.isclose(before[name], now[name], 1e-9, tolerance, equal_nan=True)
+            yield {**place, "column": name, **values, "tolerance": tolerance, "agrees": agrees}
 
 
 def verify_grid(
@@ -62,8 +63,8 @@ def verify_grid(
             job, point = points[index]
             old = grid[grid["kernel"] == kernel]
             for name, value in point.items():
-                old = old[old[name] == value]
-            protocol = make_protocol(job["protocol"])
+                old = old[old[column(name)] == value]
+            protocol = Protocol.of(job["protocol"])
             new = evaluate_grid(graphs, y, kernel, [point], protocol, doubts=True)
             if sorted(old["C"]) != sorted(new["C"]):
                 raise InputError(f"{record}: the rows of {kernel} {point} are not one for each C")

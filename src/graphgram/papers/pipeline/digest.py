@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import inspect
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -10,46 +11,42 @@ from graphgram.papers.layout import PACKAGE, workflow_root
 
 # These move results about, but cannot change a number. They count only when named outright.
 _PLUMBING = ("errors", "_utils.files", "_utils.memory", "papers.layout", "papers.pipeline")
+_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef)
 
 
-def _path(module: str) -> Path | None:
+def _path(module: str, root: Path = PACKAGE) -> Path | None:
     if module.endswith(".py"):
         candidates = [workflow_root() / "scripts" / module]
     else:
-        base = PACKAGE.joinpath(*module.split("."))
-        candidates = [base.with_suffix(".py"), base / "__init__.pyi", base / "__init__.py"]
+        base = root.joinpath(*module.split("."))
+        candidates = [base.with_suffix(".py"), base / "__init__.py"]
     # A file system that ignores case must not take a class for the module that defines it.
     return next((p for p in candidates if p.is_file() and p in p.parent.iterdir()), None)
 
 
-def _imports(tree: ast.AST, path: Path) -> Iterator[str]:
-    """The full names of the modules imported anywhere in a file."""
+def _imports(tree: ast.AST, path: Path, root: Path) -> Iterator[str]:
+    """The full names of the modules under `root` that are imported anywhere in a file."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from (alias.name for alias in node.names if _path(alias.name, root))
         elif isinstance(node, ast.ImportFrom):
-            parents = (
-                path.parents[node.level - 1].relative_to(PACKAGE.parent).parts if node.level else ()
-            )
+            parents = path.parents[node.level - 1].relative_to(root).parts if node.level else ()
             base = ".".join(filter(None, [*parents, node.module]))
-            for name in (f"{base}.{alias.name}" for alias in node.names):
-                is_module = name.startswith("graphgram.") and _path(name.partition(".")[2])
-                yield name if is_module else base
+            for alias in node.names:
+                yield from [name for name in (f"{base}.{alias.name}", base) if _path(name, root)][
+                    :1
+                ]
 
 
 @cache
-def _summary(path: Path) -> tuple[str, frozenset[str]]:
-    """A digest of a file less its comments, docstrings and layout, and what it imports from us."""
+def _summary(path: Path, root: Path = PACKAGE.parent) -> tuple[str, frozenset[str]]:
+    """A digest of a file less its comments, docstrings and layout, and what it imports."""
     tree = ast.parse(path.read_bytes(), str(path))
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node):
             del node.body[0]
-    ours = {
-        name.partition(".")[2] for name in _imports(tree, path) if name.startswith("graphgram.")
-    }
-    return hashlib.sha256(ast.unparse(tree).encode()).hexdigest(), frozenset(ours)
+    digest = hashlib.sha256(ast.unparse(tree).encode()).hexdigest()
+    return digest, frozenset(_imports(tree, path, root))
 
 
 def sources(*modules: str, unless_needed: Iterable[str] = ()) -> dict[str, Path]:
@@ -68,13 +65,30 @@ def sources(*modules: str, unless_needed: Iterable[str] = ()) -> dict[str, Path]
         if path is None:
             raise ValueError(f"graphgram has no module or script {module!r}")
         found[module] = path
-        imported = _summary(path)[1] - (optional if path.name == "__init__.py" else set())
+        ours = {n.partition(".")[2] for n in _summary(path)[1] if n.startswith("graphgram.")}
+        imported = ours - (optional if path.name == "__init__.py" else set())
         waiting += [name for name in imported if not name.startswith(_PLUMBING)]
     return found
 
 
-def code_digest(*modules: str, unless_needed: Iterable[str] = ()) -> str:
-    """A digest of `sources`, which changes only when their code does."""
+def _own_digests(cls: type) -> Iterator[str]:
+    """Of the files of a user's class and its parents, and all they import from beside them."""
+    for parent in cls.__mro__:
+        package = parent.__module__.partition(".")[0]
+        if package in ("builtins", "sklearn", "graphgram"):
+            continue
+        files = [Path(inspect.getfile(parent))]
+        root = files[0].parents[parent.__module__.count(".") + (files[0].stem == "__init__")]
+        installed = root.name in ("site-packages", "dist-packages")  # beside every other library
+        for path in files:  # The list grows.
+            digest, names = _summary(path, root)
+            yield digest
+            near = [name for name in names if not installed or name.partition(".")[0] == package]
+            files += {file for name in near if (file := _path(name, root))} - set(files)
+
+
+def code_digest(*modules: str, unless_needed: Iterable[str] = (), own: type = object) -> str:
+    """A digest of `sources`, and of a user's class `own`, which changes only when code does."""
     paths = sources(*modules, unless_needed=unless_needed).values()
-    digests = sorted(_summary(path)[0] for path in paths)
+    digests = sorted([*(_summary(path)[0] for path in paths), *_own_digests(own)])
     return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]

@@ -3,17 +3,13 @@
 import os
 import sys
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from io import StringIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from graphgram._utils.files import PathLike, write_text
 from graphgram.errors import InputError
-
-if TYPE_CHECKING:
-    from graphgram.papers.oneto.protocol import Protocol
 
 
 def refuse_read_only(outputs: Iterable[PathLike]) -> None:
@@ -49,12 +45,3 @@ def job(log: PathLike, *, live: bool = False) -> Iterator[None]:
         sys.stderr.write(messages.getvalue())
     if failure:
         sys.exit(failure.rstrip())
-
-
-def make_protocol(values: Mapping[str, Any]) -> "Protocol":
-    """The protocol that `settings.protocol_of` describes."""
-    from graphgram.papers.oneto.protocol import Protocol
-    from graphgram.svm import SvmOptions
-
-    fields: dict[str, Any] = {"Cs": tuple(values["Cs"]), "folds": tuple(values["folds"])}
-    return Protocol(**{**values, **fields, "svm": SvmOptions(**values["svm"])})

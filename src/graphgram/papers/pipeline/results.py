@@ -35,7 +35,6 @@ def distinct(items: Iterable[Any]) -> list[Any]:
 
 def _write(frame: pd.DataFrame, path: PathLike, provenance: Mapping[str, Any]) -> None:
     frame = frame.drop(columns="format_version", errors="ignore")
-    frame = frame.astype({name: "Int64" for name in ("eta", "d", "rank") if name in frame})
     text = frame.assign(format_version=FORMAT_VERSION).to_csv(
         sep="\t", index=False, lineterminator="\n"
     )
@@ -60,7 +59,7 @@ def write_result(
     _write(frame, path, {**provenance, "jobs": {Path(path).stem: job}})
 
 
-def read_result(path: PathLike) -> pd.DataFrame:
+def read_result(path: PathLike, **options: Any) -> pd.DataFrame:
     """Read a table, gzipped or not, and refuse one that is not exactly as it was written."""
     damaged = f"{path}: damaged, or changed since it was written. Delete it and run again."
     try:
@@ -78,6 +77,7 @@ def read_result(path: PathLike) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
         dtype={"dataset": str},
+        **options,
     )
     if "format_version" not in frame or (frame.pop("format_version") != FORMAT_VERSION).any():
         raise InputError(f"{path}: expected format_version {FORMAT_VERSION}")
@@ -101,7 +101,9 @@ def read_datasets(paths: Iterable[PathLike], kernels: Sequence[str] | None = Non
 
 def gather(parts: Sequence[PathLike], path: PathLike) -> None:
     """Join tables row-wise, and their provenance with them."""
-    frame = pd.concat([read_result(part) for part in parts], ignore_index=True)
+    # Nullable types keep whole numbers whole where another part leaves the column empty.
+    frames = [read_result(part, dtype_backend="numpy_nullable") for part in parts]
+    frame = pd.concat(frames, ignore_index=True)
     records = [read_json(sidecar(part)) for part in parts]
     lists = {
         key: distinct(item for record in records for item in record[key])

@@ -18,6 +18,7 @@ from graphgram.papers.datasets import registry
 from graphgram.papers.layout import workflow_root
 
 Settings = dict[str, Any]
+_KINDS = {bool: "boolean", int: "integer", float: "number"}  # as a schema names them
 
 
 def _load(relative: str) -> Any:
@@ -86,12 +87,24 @@ def _check_names(key: str, names: Iterable[str], known: Iterable[str]) -> None:
             raise InputError(f"setting `{key}`: {name!r} is unknown. {_hint(name, known)}")
 
 
-def _paper_grid(kernel: str) -> dict[str, list[Any]]:
-    """The grid of a kernel that the defaults do not describe, such as a newly written one."""
-    from graphgram.kernels import KERNELS
+def _own_grid(name: str, given: Mapping[str, list[Any]] | None) -> dict[str, list[Any]]:
+    """The checked grid of a kernel that the defaults do not describe, with its depth first."""
+    from graphgram.kernels import KERNELS, as_kernel
 
-    _check_names("kernels", [kernel], KERNELS)
-    return {name: list(values) for name, values in KERNELS[kernel].paper_grid.items()}
+    if "." not in name:
+        _check_names("kernels", [name], KERNELS)
+    key = "kernels"
+    try:
+        kernel, key = as_kernel(name), f"grids.{name}"
+        grid = {}
+        for parameter, values in (kernel.paper_grid if given is None else given).items():
+            kind = _KINDS.get(type(getattr(kernel, parameter, None)))
+            grid[parameter] = [_coerce(value, {"type": kind}) for value in values]
+            for value in grid[parameter]:
+                as_kernel(kernel, **{parameter: value})
+    except InputError as error:
+        raise InputError(f"setting `{key}`: {error}") from error
+    return {parameter: grid[parameter] for parameter in kernel.declared() if parameter in grid}
 
 
 def _backend(choice: str, kernel: str, installed: bool) -> str:
@@ -117,7 +130,7 @@ def resolve(given: Mapping[str, Any], *, has_grakel: bool) -> Settings:
         settings["transduction"] = _validate(block, "transduction", ["transduction"])
     for kernel in settings["kernels"]:
         if kernel not in defaults["grids"]:
-            settings["grids"].setdefault(kernel, _paper_grid(kernel))
+            settings["grids"][kernel] = _own_grid(kernel, settings["grids"].get(kernel))
         if choice := settings["backends"].get(kernel):
             settings["backends"][kernel] = _backend(choice, kernel, has_grakel)
     kernels, timing = [*defaults["grids"], *settings["kernels"]], settings["timing"]
@@ -143,13 +156,15 @@ def files_read(given: str) -> list[Path]:
     return [path, *(file for file in others if file != path and file.is_file())]
 
 
-def grid_points(settings: Settings, kernel: str, eta: int | None = None) -> list[dict[str, Any]]:
-    """A kernel's parameter settings in ascending order, all of them or those of one η."""
+def grid_points(settings: Settings, kernel: str) -> list[dict[str, Any]]:
+    """A kernel's parameter settings in ascending order. The first parameter rises slowest."""
     grid = settings["grids"][kernel]
-    names = sorted(grid, key=lambda name: (name != "eta", name))
-    values = itertools.product(*(sorted(grid[name]) for name in names))
-    points = [dict(zip(names, point, strict=True)) for point in values]
-    return [point for point in points if eta is None or point["eta"] == eta]
+    values = itertools.product(*(sorted(grid[name], key=_order) for name in grid))
+    return [dict(zip(grid, point, strict=True)) for point in values]
+
+
+def _order(value: Any) -> tuple[bool, Any]:
+    return isinstance(value, str), value
 
 
 def protocol_of(settings: Settings, kernel: str, solver: str | None = None) -> dict[str, Any]:

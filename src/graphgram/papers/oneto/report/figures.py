@@ -6,8 +6,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from graphgram.papers.oneto.report.published import kernel_title
+from graphgram.kernels import as_kernel
+from graphgram.kernels.parameters import column
+from graphgram.papers.oneto.report.published import kernel_title, setting_of, symbols
 from graphgram.report import style
+from graphgram.report.tables import cell_text
 
 _KERNEL_ORDER = ("wl", "nspdk", "odd_st", "random_walk", "shortest_path", "wl_oa")
 
@@ -21,38 +24,54 @@ def draw_lrc(curve: pd.DataFrame, dataset: str) -> Figure:
     axes.fill_between(curve["r"], curve["lrc"], color=style.COLOURS[0], alpha=0.12, linewidth=0)
     axes.set(xlim=(0, 1), ylim=(0, 1.08 * first["grc"] or 1))
     axes.set(xlabel="r, the largest empirical square loss", ylabel="Rademacher complexity")
-    axes.set_title(f"{style.plain(dataset)}: {kernel_title(first['kernel'])}, η = {first['eta']:g}")
+    axes.set_title(f"{style.plain(dataset)}: {kernel_title(first['kernel'])}, {setting_of(curve)}")
     axes.legend(loc="lower right")
     return figure
 
 
+def _depth(kernel: str, rows: pd.DataFrame) -> tuple[str, str] | None:
+    """The column and the symbol of the kernel's depth, if the rows give it one."""
+    name, used = column(as_kernel(kernel).depth_name() or ""), symbols(kernel, rows)
+    return (name, style.plain(used[name])) if name in used else None
+
+
 def draw_rcr_by_depth(grid: pd.DataFrame, dataset: str) -> Figure:
-    """Figures 3 and 4: each kernel's RCR against η, averaged over its other parameters."""
+    """Figures 3 and 4: each kernel's RCR against its depth, averaged over its other parameters."""
     figure, axes = style.new_figure()
-    order = list(dict.fromkeys([*_KERNEL_ORDER, *grid["kernel"]]))
+    order, depths = list(dict.fromkeys([*_KERNEL_ORDER, *grid["kernel"]])), {}
     for kernel, rows in grid.groupby("kernel", sort=False):
-        look, label = style.series(order.index(kernel)), kernel_title(kernel)
-        if rows["eta"].isna().all():
-            axes.axhline(rows["rcr"].mean(), color=look["color"], linestyle=":", label=label)
+        look, label = style.series(order.index(kernel)), style.plain(kernel_title(kernel))
+        if depth := _depth(kernel, rows):
+            axes.plot(rows.groupby(depth[0])["rcr"].mean(), label=label, **look)
+            depths[depth[1]] = None
         else:
-            axes.plot(rows.groupby("eta")["rcr"].mean(), label=label, **look)
+            axes.axhline(rows["rcr"].mean(), color=look["color"], linestyle=":", label=label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set(xlabel="η", ylabel="RCR", title=style.plain(dataset))
+    axes.set(xlabel=" or ".join(depths) or "Depth", ylabel="RCR", title=style.plain(dataset))
     axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.2), ncols=3, columnspacing=1)
     return figure
 
 
 def draw_rcr_by_parameter(grid: pd.DataFrame, dataset: str, kernel: str, parameter: str) -> Figure:
-    """Figures 5 to 8: a kernel's RCR against d or ω, with a line for each η."""
+    """Figures 5 to 8: a kernel's RCR against one parameter, with a line for each depth."""
     figure, axes = style.new_figure()
-    depths = grid[grid["kernel"] == kernel].groupby("eta")
-    colours = mpl.colormaps["viridis"](np.linspace(0, 0.85, depths.ngroups))
-    for index, (eta, rows) in enumerate(depths):
-        look = style.series(index) | {"color": colours[index]}
-        axes.plot(rows.groupby(parameter)["rcr"].mean(), label=f"η = {eta:g}", **look)
-    if parameter == "d":
+    rows, name = grid[grid["kernel"] == kernel], column(parameter)
+    lines, depth = {"": rows}, _depth(kernel, rows)
+    if depth and depth[0] != name:
+        lines = {f"{depth[1]} = {value:g}": part for value, part in rows.groupby(depth[0])}
+    colours = mpl.colormaps["viridis"](np.linspace(0, 0.85, len(lines)))
+    values = rows[name].convert_dtypes()
+    for index, (label, part) in enumerate(lines.items()):
+        curve = part.groupby(name)["rcr"].mean()
+        if not pd.api.types.is_any_real_numeric_dtype(values):
+            curve.index = [style.plain(cell_text(value)) for value in curve.index]
+        axes.plot(
+            curve.index, curve, label=label, **style.series(index) | {"color": colours[index]}
+        )
+    if pd.api.types.is_integer_dtype(values):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set(xlabel="ω" if parameter == "omega" else parameter, ylabel="RCR")
-    axes.set_title(f"{style.plain(dataset)}: {kernel_title(kernel)}")
-    figure.legend(loc="outside right center", reverse=True)
+    axes.set(xlabel=style.plain(as_kernel(kernel).symbol(parameter)), ylabel="RCR")
+    axes.set_title(style.plain(f"{dataset}: {kernel_title(kernel)}"))
+    if "" not in lines:
+        figure.legend(loc="outside right center", reverse=True)
     return figure

@@ -1,24 +1,37 @@
 """The paper's names and values, to stand beside ours."""
 
+from functools import cache
+
 import pandas as pd
 
 from graphgram.errors import InputError
+from graphgram.kernels import as_kernel
+from graphgram.kernels.parameters import column
 from graphgram.papers.layout import workflow_root
+from graphgram.report.tables import cell_text
 
 FORMAT_VERSION = 1
 _KEYS = ("dataset", "kernel", "method", "epsilon")
-_TITLES = {
-    "wl": "WL",
-    "shortest_path": "Shortest path",
-    "random_walk": "η-RW",
-    "odd_st": "ODD_ST",
-    "nspdk": "NSPDK",
-    "wl_oa": "WL-OA",
-}
 
 
+@cache
 def kernel_title(kernel: str) -> str:
-    return _TITLES.get(kernel, kernel)
+    title = as_kernel(kernel).title
+    return title.capitalize() if title.islower() else title
+
+
+def symbols(kernel: str, table: pd.DataFrame) -> dict[str, str]:
+    """The table's columns that hold this kernel's parameters, depth first, with their symbols."""
+    one = as_kernel(kernel)
+    found = {column(name): one.symbol(name) for name in one.declared()}
+    return {name: found[name] for name in found if name in table and table[name].notna().any()}
+
+
+def setting_of(rows: pd.DataFrame) -> str:
+    """The parameters of the first row, such as `η = 2, d = 5`."""
+    first = rows.iloc[0]
+    named = symbols(first["kernel"], rows)
+    return ", ".join(f"{symbol} = {cell_text(first[name], 'g')}" for name, symbol in named.items())
 
 
 def published(table: str) -> pd.DataFrame:

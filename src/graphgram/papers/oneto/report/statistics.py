@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from graphgram.search.shortlist import shortlist
-
-PARAMETERS = {"eta": "η", "d": "d", "omega": "ω"}
+from graphgram.papers.oneto.report.published import setting_of
+from graphgram.search.engine import shortlist
 
 
 def fold_counts(results: pd.DataFrame) -> list[int]:
@@ -32,11 +31,6 @@ def _pi_and_error(rows: pd.DataFrame, loss: str) -> tuple[np.ndarray, np.ndarray
 
 def _unconverged(rows: pd.DataFrame) -> int:
     return int((~rows["converged"].astype(bool)).sum())
-
-
-def _parameters(row: pd.Series) -> str:
-    used = row.reindex(list(PARAMETERS)).dropna()
-    return ", ".join(f"{PARAMETERS[name]} = {value:g}" for name, value in used.items())
 
 
 def cosine(a: np.ndarray, b: np.ndarray) -> float:
@@ -159,9 +153,9 @@ def bounds(grid: pd.DataFrame) -> pd.DataFrame:
         row = {**keys, "matrices": len(matrices)}
         for kind in ("global", "local"):
             values = matrices[f"bound_{kind}"]
-            best = matrices.iloc[values.fillna(np.inf).argmin()]
-            row[f"bound_{kind}"] = best[f"bound_{kind}"]
-            row[f"{kind}_at"] = _parameters(best)
+            best = matrices.iloc[[values.fillna(np.inf).argmin()]]
+            row[f"bound_{kind}"] = values.min()
+            row[f"{kind}_at"] = setting_of(best)
             row[f"{kind}_below_1"] = int((values < 1).sum())
         row["vacuous"] = not (row["global_below_1"] or row["local_below_1"])
         table.append(row | {"best_error": _pi_and_error(rows, "01")[1].min()})

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from graphgram.papers.oneto.report.statistics import PARAMETERS, pearson
+from graphgram.papers.oneto.report.published import symbols
+from graphgram.papers.oneto.report.statistics import pearson
 
 
 def rcr_trends(grid: pd.DataFrame) -> pd.DataFrame:
@@ -18,17 +19,17 @@ def rcr_trends(grid: pd.DataFrame) -> pd.DataFrame:
     rows = [
         {"dataset": dataset, "kernel": kernel, **row}
         for (dataset, kernel), group in grid.groupby(["dataset", "kernel"], sort=False)
-        for row in _trends(group[group["C"] == group["C"].min()])
+        for row in _trends(kernel, group[group["C"] == group["C"].min()])
     ]
     columns = ["dataset", "kernel", "parameter", "steps", "rising", "falling"]
     return pd.DataFrame(rows, columns=[*columns, "first", "last", "early", "linearity"])
 
 
-def _trends(matrices: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    varied = [name for name in PARAMETERS if name in matrices and matrices[name].nunique() > 1]
-    for name in varied:
-        others = matrices.reindex(columns=[other for other in PARAMETERS if other != name])
-        curve = others.groupby(list(others), dropna=False).ngroup()
+def _trends(kernel: str, matrices: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    parameters = symbols(kernel, matrices)
+    for name in (name for name in parameters if matrices[name].nunique() > 1):
+        others = ["kernel", *(other for other in parameters if other != name)]
+        curve = matrices.groupby(others).ngroup()
         values, errors = (
             matrices.assign(curve=curve).pivot(index="curve", columns=name, values=column)
             for column in ("rcr", "rcr_error")
@@ -37,13 +38,14 @@ def _trends(matrices: pd.DataFrame) -> Iterator[dict[str, Any]]:
         doubt = errors.to_numpy()[:, 1:] + errors.to_numpy()[:, :-1] + 1e-12
         mean = values.mean().to_numpy()
         change = mean[-1] - mean[0]
+        positions = pd.to_numeric(values.columns, errors="coerce").to_numpy(float)  # NaN for text
         yield {
-            "parameter": PARAMETERS[name],
+            "parameter": parameters[name],
             "steps": steps.size,
             "rising": int((steps > doubt).sum()),
             "falling": int((steps < -doubt).sum()),
             "first": mean[0],
             "last": mean[-1],
             "early": (mean[2] - mean[0]) / change if len(mean) > 3 and change else np.nan,
-            "linearity": pearson(values.columns.to_numpy(float), mean) ** 2,
+            "linearity": pearson(positions, mean) ** 2,
         }
