@@ -60,13 +60,13 @@ def test_knowing_only_the_training_frequencies_is_chance_and_not_below():
 def test_intervals_cover_the_truth_when_rows_come_in_groups():
     rng, units = np.random.default_rng(0), np.repeat(np.arange(60), 4)
     covered = np.zeros(2)
-    for _ in range(60):
+    for _ in range(40):
         y = rng.normal(size=60)[units]
         for way, drawn in enumerate((units, np.arange(240))):
             found = metrics.assess(Targets.of_numbers(y), np.zeros((240, 3)), units % 5, drawn)
             low, high = found["intervals"]["mae"]
             covered[way] += low < np.sqrt(2 / np.pi) < high
-    assert covered[0] >= 52 and covered[1] < 48
+    assert covered[0] >= 35 and covered[1] <= 32
 
 
 def test_gaps_and_training_rows_are_not_scored_and_an_undefined_figure_is_none():

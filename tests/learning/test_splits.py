@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from graphgram import Graphs, InputError
 from graphgram.graphs.targets import Targets
-from graphgram.learning import splits
+from graphgram.learning import hashed_splits, splits
 
 RINGS = [f"C1{'C' * n}{atom}1" for n in range(2, 8) for atom in "CNO"]
 
@@ -110,3 +110,21 @@ def test_other_values_are_groups(count, folds):
 def test_a_split_that_cannot_be_made_is_refused(identities, name, column, message):
     with pytest.raises(InputError, match=message):
         split_of(named(identities), name, column)
+
+
+def test_a_hash_holds_out_a_bounded_number_of_rows_and_no_huge_group(monkeypatch):
+    monkeypatch.setattr(hashed_splits, "MAX_HELD_OUT", 1000)
+    keys = ["huge"] * 3000 + [f"{n // 2}" for n in range(7000)]
+    for seed in range(20):
+        rule, _ = hashed_splits.HashRule.learn(named(keys[::10]), len(keys), None, seed)
+        folds = rule.folds(np.array(keys, dtype=object))
+        assert (folds[:3000] == -1).all() and 550 < (folds >= 0).sum() < 850
+        assert (folds[::2] == folds[1::2]).all() and set(folds) == set(range(-1, 5))
+
+
+def test_a_column_holds_out_whole_groups_up_to_the_bound(monkeypatch):
+    monkeypatch.setattr(hashed_splits, "MAX_HELD_OUT", 50)
+    column = [f"lab {n // 15}" for n in range(300)]
+    split = splits.by_column("lab", column, Targets.of_numbers(range(300)))
+    folds = hashed_splits.thinned(split, 0).folds.reshape(20, 15)
+    assert (folds >= 0).sum() == 45 and not np.ptp(folds, axis=1).any()

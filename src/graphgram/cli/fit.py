@@ -6,6 +6,7 @@ from pathlib import Path
 from graphgram.cli import columns, common
 from graphgram.commands.fit import fit
 from graphgram.kernels import KERNELS
+from graphgram.learning.landmarks import MAX_LANDMARKS
 from graphgram.learning.views import ATTRIBUTE_VIEWS, GRAPH_VIEWS, MOLECULE_VIEWS
 from graphgram.report.fit_text import headline
 
@@ -40,6 +41,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"in place of the default set, some of that set or of {', '.join(KERNELS)}",
     )
     add("--seed", type=common.bounded(int, 0, 2**32 - 1), default=0, help="default: 0")
+    large = parser.add_argument_group("past some thousands of graphs")
+    add, count = large.add_argument, common.bounded(int, 1)
+    add("--jobs", type=common.bounded(int, 1, 1024), default=1, metavar="N", help="cores to use")
+    add(
+        "--landmarks",
+        type=common.bounded(int, 10, MAX_LANDMARKS),
+        metavar="M",
+        help="let this many graphs stand in for all (default: only where it is needed)",
+    )
+    add("--shard-size", type=count, metavar="N", help="graphs in one resumable piece of work")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -52,6 +63,9 @@ def run(args: argparse.Namespace) -> int:
         strip_salts=args.strip_salts,
         kernels=args.kernels,
         seed=args.seed,
+        landmarks=args.landmarks,
+        shard_size=args.shard_size,
+        jobs=args.jobs,
         note=common.note,
     )
     print(*headline(summary), f"Report: {args.out / 'report.html'}", sep="\n")

@@ -12,9 +12,14 @@ from graphgram.graphs import Graphs
 from graphgram.io.records import Record, collect
 
 T = TypeVar("T")
+Note = Callable[[str], None]
 
 BATCH = 1000  # records
 _BATCH_SIZE = 100_000  # their characters, nodes and edges
+
+
+def silent(text: str) -> None:
+    """The `note` of a caller who wants no messages and no progress bar."""
 
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -54,15 +59,15 @@ def in_order(
     yield from run(delayed(function)(*task) for task in tasks)
 
 
-def progress(doing: str, total: int | None, done: int = 0, shown: bool = True) -> tqdm:
-    """A bar on the standard error, which appears if the work takes more than a moment."""
+def progress(doing: str, total: int | None, done: int, note: Note) -> tqdm:
+    """A bar on the standard error. Without a total, it appears only if the work takes a while."""
     return tqdm(
         desc=doing,
         total=total,
         initial=done,
         unit=" graphs",
-        delay=2,
+        delay=0 if total else 2,
         smoothing=0,
         mininterval=0.2 if sys.stderr.isatty() else 10,
-        disable=not shown,
+        disable=note is silent,
     )

@@ -1,7 +1,7 @@
 """What `fit` is given: its settings, a file's targets, and an account of every record."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -19,6 +19,8 @@ from graphgram.io.formats import open_source
 from graphgram.io.records import Record, Source, parse
 from graphgram.io.targets import read_targets
 from graphgram.learning.describe import describe
+from graphgram.learning.training import is_exact
+from graphgram.learning.views import ATTRIBUTE_VIEWS, GRAPH_VIEWS, MOLECULE_VIEWS
 
 MIN_ROWS = 5
 
@@ -29,7 +31,7 @@ class Settings:
 
     split: str | None = None  # "scaffold", "random", or a column
     strip_salts: bool = False
-    kernels: tuple[Any, ...] | None = None
+    kernels: Sequence[str] | None = None
     landmarks: int | None = None
     seed: int = 0
 
@@ -73,6 +75,15 @@ class Input:
     def usable(self) -> np.ndarray:
         """The rows that have a target."""
         return np.flatnonzero(self.targets.known.any(axis=1))
+
+    @property
+    def needs_landmarks(self) -> bool:
+        """Whether the user asks for them, or the exact model would be too slow or too large."""
+        targets, first = self.targets[self.usable], next(self.source.raws())
+        views = len(self.settings.kernels or MOLECULE_VIEWS)
+        if first.attributes is not None and not self.settings.kernels:
+            views = len(GRAPH_VIEWS + ATTRIBUTE_VIEWS)
+        return len(targets) > (self.settings.landmarks or np.inf) or not is_exact(targets, views)
 
     def raws(self) -> Iterator[tuple[int, Record]]:
         """The `usable` rows with their unparsed records. The others go into the account."""

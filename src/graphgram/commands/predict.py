@@ -1,6 +1,6 @@
 """`graphgram predict` as one function: a row for every record of a file, as it streams past."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from graphgram._utils.files import PathLike
 from graphgram.commands import outputs
-from graphgram.commands.batches import apply_to_valid, batches, in_order, progress
+from graphgram.commands.batches import Note, apply_to_valid, batches, in_order, progress, silent
 from graphgram.commands.predictors import FitPredictor, Predictor, Row, Tally, open_predictor
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
@@ -110,12 +110,11 @@ def predict(
     explain: PathLike | None = None,
     explain_label: str | None = None,
     jobs: int = 1,
-    note: Callable[[str], None] | None = None,
+    note: Note = silent,
 ) -> Tally:
     """Write the predictions of the model in the folder `model` to the file `out`.
 
-    docs/predict.md describes the arguments. `note` receives each message, and with it a long run
-    shows its progress.
+    docs/predict.md describes the arguments. `note` receives each message.
     """
     folder, written = Path(model), [Path(path) for path in (out, explain) if path is not None]
     kept = [path for pattern in _MODEL_FILES for path in folder.glob(pattern)]
@@ -134,7 +133,7 @@ def predict(
     with (
         threadpool_limits(1),  # as in a worker, so that any number of jobs rounds alike
         row_writer(out, predictor.header, format) as write,
-        progress("predicting", None, shown=note is not None) as bar,
+        progress("predicting", None, 0, note) as bar,
     ):
         for rows, part in _rows(predictor, folder, source, jobs):
             write(rows)
@@ -145,6 +144,6 @@ def predict(
         _explain(explain, predictor, target, source, tally.total - tally.invalid)
         if len(predictor.classes) > 1 and explain_label is None:
             notes.append("The page explains the first target. --explain-label names another.")
-    for text in filter(None, notes if note else ()):
+    for text in filter(None, notes):
         note(text)
     return tally

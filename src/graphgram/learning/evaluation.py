@@ -12,17 +12,8 @@ from graphgram.graphs import Graphs
 from graphgram.graphs.targets import Targets
 from graphgram.learning import metrics
 from graphgram.learning.model import Model
-from graphgram.learning.predictions import Column, Predictions
+from graphgram.learning.predictions import Predictions
 from graphgram.learning.splits import Split
-
-
-def some_predictions(found: Any, rows: np.ndarray) -> Predictions:
-    columns = [
-        Column(**{name: a[rows] for name, a in vars(column).items() if a is not None})
-        for column in found.columns
-    ]
-    notes = np.array(found.notes, dtype=object)[rows].tolist()
-    return Predictions(columns, found.nearest[rows], found.similarity[rows], notes)
 
 
 @dataclass(frozen=True)

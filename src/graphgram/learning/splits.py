@@ -1,6 +1,6 @@
 """Which graphs are held out together: by scaffold, at random, or by a column of the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
@@ -49,7 +49,7 @@ def scaffolds(graphs: Graphs) -> np.ndarray:
     return np.array(found, dtype=object)
 
 
-def hashes(keys: Sequence[str] | np.ndarray, seed: int = 0) -> np.ndarray:
+def hashes(keys: Iterable[str], seed: int = 0) -> np.ndarray:
     """A random 64-bit number for each text, the same in any order and on any machine."""
     salt = seed.to_bytes(8, "little")
     texts = (key.encode(errors="surrogatepass") for key in keys)
@@ -83,7 +83,7 @@ def balanced_folds(keys: np.ndarray, targets: Targets, seed: int) -> np.ndarray:
     return folds[group]
 
 
-def why_not_scaffolds(groups: np.ndarray) -> str:
+def _why_not_scaffolds(groups: np.ndarray) -> str:
     """Why folds of these scaffolds would say little, or ""."""
     counts = pd.Series(groups).value_counts()
     if len(counts) < MIN_SCAFFOLDS:
@@ -94,18 +94,30 @@ def why_not_scaffolds(groups: np.ndarray) -> str:
     return ""
 
 
-def fallback_note(reason: str) -> str:
-    return (
+def grouping(graphs: Graphs, name: str | None) -> tuple[str, np.ndarray, list[str]]:
+    """The method ("scaffold" or "random"), a key that rows of one group share, and any notes."""
+    data = graphs.graph_data or {}
+    if name == "scaffold" and "molecule" not in data:
+        raise InputError("only molecules have scaffolds: use --split random, or name a column")
+    if name == "random" or "molecule" not in data:
+        return "random", data["identity"], []
+    found = scaffolds(graphs)
+    if not (reason := _why_not_scaffolds(found)):
+        return "scaffold", found, []
+    if name == "scaffold":
+        return "scaffold", found, [f"The folds are uneven, since {reason}."]
+    note = (
         f"Held out at random, since {reason}. The figures hold for molecules like these, and not "
         "for new scaffolds. --split scaffold insists."
     )
+    return "random", data["identity"], [note]
 
 
 def _rows(count: int) -> str:
     return f"{count:,} row{'s' * (count != 1)}"
 
 
-def by_column(name: str, cells: Sequence[str], targets: Targets, seed: int = 0) -> Split:
+def by_column(name: str, cells: Iterable[str], targets: Targets, seed: int = 0) -> Split:
     """The split that a column states, before duplicates are brought together."""
     groups = np.array([cell.strip() for cell in cells], dtype=object)
     words = pd.Series(groups, dtype=object).str.lower()
@@ -152,27 +164,18 @@ def choose_split(
     graphs: Graphs,
     targets: Targets,
     name: str | None = None,
-    column: Sequence[str] | None = None,
+    column: Iterable[str] | None = None,
     seed: int = 0,
 ) -> Split:
     """Split described graphs. `name` is "scaffold", "random", `column`'s name, or None."""
-    data = graphs.graph_data or {}
-    keys, notes = data["identity"], []
     if name and column is not None:
-        split = _with_duplicates_together(by_column(name, column, targets, seed), keys)
+        identities = (graphs.graph_data or {})["identity"]
+        split = _with_duplicates_together(by_column(name, column, targets, seed), identities)
         if len(np.unique(split.folds)) < 2:
             raise InputError(f"duplicates join all the rows that the column {name!r} sets apart")
         return split
-    if name == "scaffold" and "molecule" not in data:
-        raise InputError("only molecules have scaffolds: use --split random, or name a column")
-    method, groups = "random", np.full(len(graphs), "", dtype=object)
-    if name != "random" and "molecule" in data:
-        found = scaffolds(graphs)
-        if (reason := why_not_scaffolds(found)) and name is None:
-            notes.append(fallback_note(reason))
-        else:
-            method, keys, groups = "scaffold", found, found
-            notes += [f"The folds are uneven, since {reason}."] * bool(reason)
+    method, keys, notes = grouping(graphs, name)
+    groups = keys if method == "scaffold" else np.full(len(keys), "", dtype=object)
     units = np.unique(hashes(keys), return_inverse=True)[1]
     if units.max() == 0:
         what = "have one scaffold: use --split random" if method == "scaffold" else "are duplicates"

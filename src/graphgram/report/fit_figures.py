@@ -57,15 +57,16 @@ def _roc(axes: Any, one: Tested) -> None:
         axes.legend(lines, [short(name, 16) for name in one.classes], loc="lower right")
 
 
-def _bins(values: np.ndarray, most: int) -> list[np.ndarray]:
-    """The rows in rising order of value, in bins of equal size with at least about 20 rows."""
-    return np.array_split(np.argsort(values, kind="stable"), np.clip(len(values) // 20, 1, most))
+def _bins(values: np.ndarray, most: int, least: int) -> list[np.ndarray]:
+    """The rows in rising order of value, in at `most` equal bins of at `least` so many rows."""
+    count = np.clip(len(values) // least, 1, most)
+    return np.array_split(np.argsort(values, kind="stable"), count)
 
 
 def _calibration(axes: Any, one: Tested) -> None:
     called = np.ones(len(one.truth), int) if one.answers.shape[1] == 2 else one.answers.argmax(1)
     said, happened = one.answers[np.arange(len(called)), called], one.truth == called
-    bins = _bins(said, 10)
+    bins = _bins(said, 10, 20)
     n = np.array([len(rows) for rows in bins])
     x, y = np.array([[said[rows].mean(), happened[rows].mean()] for rows in bins]).T
     middle = (y * n + 1.92) / (n + 3.84)  # Wilson's 95% interval
@@ -77,15 +78,17 @@ def _calibration(axes: Any, one: Tested) -> None:
 
 
 def _by_similarity(axes: Any, one: Tested) -> None:
-    bins = _bins(one.similarity, 6)
+    bins = _bins(one.similarity, 6, 60)
     if one.classes is None:
-        y, label = [np.sqrt(np.mean(one.errors[rows] ** 2)) for rows in bins], "RMSE"
+        errors, label = one.errors, "Mean absolute error"
     else:
-        wrong = one.answers.argmax(axis=1) != one.truth
-        y, label = [100 * wrong[rows].mean() for rows in bins], "Wrong class (%)"
-    axes.plot([one.similarity[rows].mean() for rows in bins], y, "o-", clip_on=False)
+        errors, label = 100.0 * (one.answers.argmax(axis=1) != one.truth), "Wrong class (%)"
+    x, y = np.array([[one.similarity[rows].mean(), errors[rows].mean()] for rows in bins]).T
+    half = np.array([1.96 * errors[rows].std() / np.sqrt(len(rows)) for rows in bins])
+    axes.vlines(x, y - half, y + half, linewidth=0.8, alpha=0.6)
+    axes.plot(x, y, "o-", clip_on=False)
     axes.set(xlabel="Similarity to the nearest in training", ylabel=label)
-    axes.set(xlim=(0, 1), ylim=(0, 1.15 * max(y) or 1))
+    axes.set(xlim=(0, 1), ylim=(0, 1.1 * max(y + half) or 1))
 
 
 def one_target(one: Tested) -> Figure:

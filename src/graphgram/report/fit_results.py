@@ -9,8 +9,9 @@ from graphgram.report import fit_figures, fit_text
 from graphgram.report.fit_text import FIGURES, Summary, figure_text, with_interval
 from graphgram.report.html import Block, Facts, Fold, Image, Notice, Section, Table
 
-_SIMILARITY = "Right: the error by how like the training set a held-out row was, in equal bins."
-_CALIBRATION = "on the dashed line, they can be taken at their word. The bars are 95% intervals."
+_SIMILARITY = "Right: how the error depends on the likeness to the training set."
+_CALIBRATION = "on the dashed line, they can be taken at their word."
+_BARS = "The bars are 95% intervals."
 _MAX_CONFUSED = 20  # classes
 
 
@@ -62,14 +63,14 @@ def _one_target(target: Summary, one: Tested) -> list[Block]:
         return [Table(table)]
     figure = fit_figures.one_target(one)
     if one.classes is None:
-        caption = f"Left: a perfect model's points lie on the dashed line. {_SIMILARITY}"
+        caption = f"Left: a perfect model's points lie on the dashed line. {_SIMILARITY} {_BARS}"
         return [Table(table), Image(figure, caption)]
     ranked = "each class against the rest"
     if len(one.classes) == 2:
         ranked = f"{one.name} = {one.classes[1]} as the positive class"
     caption = (
         f"Left: the ROC curve, with {ranked}. The dashed line is chance. Middle: if the "
-        f"probabilities lie {_CALIBRATION} {_SIMILARITY}"
+        f"probabilities lie {_CALIBRATION} {_SIMILARITY} {_BARS}"
     )
     return [
         Table(table, f"The ranking is judged with {ranked}."),
@@ -116,7 +117,7 @@ def _many_targets(targets: dict[str, Summary], tested: list[Tested]) -> list[Blo
                 f"line is chance.{first}"
             )
             blocks.append(Image(fit_figures.roc_grid(drawn), caption))
-            caption = f"Calibration. If the probabilities lie {_CALIBRATION}{first}"
+            caption = f"Calibration. If the probabilities lie {_CALIBRATION} {_BARS}{first}"
             blocks.append(Image(fit_figures.calibration_grid(drawn), caption))
     return blocks
 

@@ -118,9 +118,11 @@ def methods(summary: Summary) -> str:
     """A paragraph for a paper."""
     thing, tasks = noun(summary), {target["task"] for target in summary["targets"].values()}
     kernels = len(next(iter(summary["targets"].values()))["kernel_weights"])
+    names = list(summary["targets"])
+    what = f"the target {names[0]!r}" if len(names) == 1 else f"each of {len(names)} targets"
     sentences = [
-        f"A Gaussian process was fitted to {listed(summary['targets'], 4)} of "
-        f"{summary['n_graphs']:,} {thing}s with graphgram {summary['graphgram_version']}.",
+        f"A Gaussian process was fitted to {what} of {summary['n_graphs']:,} {thing}s with "
+        f"graphgram {summary['graphgram_version']}.",
         f"Its covariance is a sum of {kernels} kernel{'s' * (kernels > 1)} between {thing}s and a "
         "noise term, with non-negative weights that maximise the restricted marginal likelihood.",
     ]
