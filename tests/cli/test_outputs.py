@@ -17,6 +17,7 @@ from graphgram.papers.layout import workflow_root
 
 EXAMPLES = workflow_root() / "examples"
 COMMANDS = {
+    "fit": "fit {}molecules.csv --label class",
     "select": "select {}molecules.csv --kernels wl --folds 3",
     "score": "score {0}rings-rbf.csv --labels {0}rings-labels.txt --C 1",
     "transduce": "transduce {0}office-mail.csv --labels {0}office-labels.csv --method ls --folds 0",

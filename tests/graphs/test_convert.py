@@ -11,6 +11,7 @@ from numpy.testing import assert_array_equal
 from graphgram import Graphs, InputError
 from graphgram.graphs import convert, molecules
 from graphgram.graphs.convert import as_graphs
+from graphgram.kernels import WeisfeilerLehman
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -43,7 +44,8 @@ def expected_path(node_labels="CNO", edge_labels=None):
 
 
 def by_name(X, node_label=None, edge_label=None, node_attributes=None):
-    return convert.from_networkx(X, node_label, edge_label, node_attributes)
+    names = {"node_label": node_label, "edge_label": edge_label}
+    return Graphs.from_networkx(X, **names, node_attributes=node_attributes)
 
 
 @pytest.mark.parametrize("clear_flags", [False, True])
@@ -174,7 +176,9 @@ def test_continuous_attributes_reach_the_learner_and_the_kernels_say_that_they_i
         with pytest.raises(InputError, match=r"need discrete labels.*GraphClassifier"):
             as_graphs([graph])
     with pytest.warns(UserWarning, match="ignores the nodes' continuous attributes"):
-        as_graphs([path(label="CNO", attributes=POINTS)])
+        WeisfeilerLehman().fit([path(label="CNO", attributes=POINTS)])
+    with pytest.warns(UserWarning, match="ignores the nodes' continuous attributes"):
+        WeisfeilerLehman().fit(graphs)
 
 
 @pytest.mark.parametrize(

@@ -15,18 +15,24 @@ from graphgram.papers.pipeline.jobs import job
 from graphgram.papers.pipeline.record import record
 from graphgram.papers.pipeline.results import gather, read_result, write_result
 from graphgram.report import html, style
-from graphgram.report.tables import latex_text, read_markdown, spreadsheet_text, write_table
+from graphgram.report.tables import latex_text, read_table, spreadsheet_text, write_table
 
 awkward = st.text("a1 \n\t|\\*_`<>&#$%{}[]~^=+-@\"'éη", max_size=12)
 
 
 @given(awkward, awkward)
-def test_markdown_gives_back_its_text(tmp_path_factory, cell, note):
+def test_a_table_gives_back_its_text(tmp_path_factory, cell, note):
     stem = tmp_path_factory.mktemp("table") / "t"
     write_table(pd.DataFrame({"a|b": [cell], "n": [0.5]}), stem, title="T_1", note=note)
-    title, read_note, cells = read_markdown(f"{stem}.md")
-    assert (title, read_note) == ("T_1", " ".join(note.split()))
-    assert cells.to_dict("list") == {"a|b": [" ".join(cell.split())], "n": ["0.5"]}
+    title, read_note, cells = read_table(f"{stem}.json")
+    assert (title, read_note) == ("T_1", note)
+    assert cells.to_dict("list") == {"a|b": [cell], "n": ["0.5"]}
+    row = stem.with_suffix(".md").read_text(encoding="utf-8").splitlines()[-1]
+    assert not set(re.sub(r"\\.", "", row)) & set("*_`<>&#$[]~")
+    assert re.sub(r"\\(.)", r"\1", row) == f"| {' '.join(cell.split())} | 0.5 |"
+    stem.with_suffix(".json").write_text('{"format_version": 1')
+    with pytest.raises(InputError, match="damaged table"):
+        read_table(f"{stem}.json")
 
 
 @given(awkward)

@@ -28,16 +28,9 @@ def bounded(kind: type, least: float, most: float = math.inf) -> Callable[[str],
     return parse
 
 
-def add_column_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--smiles", metavar="NAME", help="the column of SMILES, if in doubt")
-    parser.add_argument("--id", metavar="NAME", help="the column or SDF field of identifiers")
-
-
 def note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
 def publish(stage: Path, files: Sequence[Path]) -> None:
-    names = {file.name for file in files}
-    command = "select" if "grid.tsv" in names else "score" if "scores.tsv" in names else "transduce"
-    outputs.publish(stage, files, command)
+    outputs.publish(stage, files, "transduce")

@@ -136,27 +136,6 @@ def read_table(path: PathLike) -> tuple[str, str, pd.DataFrame]:
         raise InputError(f"{path}: damaged table. Delete it and run again.") from error
 
 
-def read_markdown(path: PathLike) -> tuple[str, str, pd.DataFrame]:
-    """The title, the note and the cells of a Markdown file that `write_table` wrote."""
-
-    def plain(text: str) -> str:
-        return re.sub(r"\\(.)", r"\1", text.strip())
-
-    try:
-        title, *lines = Path(path).read_text(encoding="utf-8").splitlines()
-        header, _, *rows = (
-            [plain(cell) for cell in re.findall(r"((?:\\.|[^\\|])*)\|", line[1:])]
-            for line in lines
-            if line.startswith("|")
-        )
-        if any(len(row) != len(header) for row in rows):
-            raise ValueError("a row is cut short")
-    except ValueError as error:
-        raise InputError(f"{path}: damaged table. Delete it and run again.") from error
-    note = " ".join(line for line in lines if not line.startswith("|"))
-    return plain(title.removeprefix("#")), plain(note), pd.DataFrame(rows, columns=header)
-
-
 def _markdown(cells: pd.DataFrame, title: str, note: str) -> str:
     header, *rows = (
         "| " + " | ".join(map(markdown_text, row)) + " |"

@@ -11,6 +11,7 @@ from time import sleep
 
 import pooch
 import requests
+from tqdm import tqdm
 from tqdm.utils import CallbackIOWrapper
 
 from graphgram._utils.files import PathLike, atomic
@@ -61,15 +62,12 @@ def _download(url: str, file: File, scratch: Path, timeout: float) -> None:
             raise Failure("far too large to be the file")
 
     headers = {"Accept-Encoding": "identity"} if packed else {}
+    bar = tqdm(desc=file.name, total=1, unit="B", unit_scale=True, delay=1)  # pooch sets the total
     get = pooch.HTTPDownloader(
-        progressbar=True,
-        chunk_size=2**14,
-        timeout=timeout,
-        headers=headers,
-        hooks={"response": on_reply},
+        bar, chunk_size=2**14, timeout=timeout, headers=headers, hooks={"response": on_reply}
     )
     try:
-        with scratch.open("wb") as stream:
+        with bar, scratch.open("wb") as stream:
             get(url, CallbackIOWrapper(on_chunk, stream, "write"), None)
         verify(file, scratch)
     except (requests.RequestException, ValueError) as error:

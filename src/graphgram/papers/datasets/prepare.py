@@ -8,7 +8,8 @@ import numpy as np
 from graphgram._utils.files import PathLike
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs, label_code
-from graphgram.io.labelled import MAX_GRAPHS, read_labelled
+from graphgram.io.columns import Columns
+from graphgram.io.datasets import MAX_GRAPHS, read_classified
 from graphgram.papers.datasets.registry import lookup
 
 
@@ -39,9 +40,8 @@ def load_file(
     folds: int = 10,
 ) -> tuple[Graphs, np.ndarray]:
     """A two-class file, with the class that sorts last as +1. Notes go to standard error."""
-    data = read_labelled(
-        path, label=label, smiles=smiles, skip_invalid=skip_invalid, limit=MAX_GRAPHS
-    )
+    chosen = Columns(smiles=smiles, labels=(label,) if label else ())
+    data = read_classified(path, chosen, skip_invalid=skip_invalid, limit=MAX_GRAPHS)
     names, counts = np.unique(data.y, return_counts=True)
     if len(names) != 2:
         raise InputError(
