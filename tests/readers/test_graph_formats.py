@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from graphgram import InputError, read_graphs
 from graphgram.io import archives, records
-from graphgram.io.labelled import read_labelled
+from graphgram.io.datasets import read_classified
 
 TU = {
     "X_A.txt": "1, 2\n2, 1\n2, 3\n3, 2\n4, 5\n5, 4\n",
@@ -132,7 +132,7 @@ def test_a_bad_record_stops_or_is_skipped(tmp_path, body, message):
     path.write_text(f"t # 0 1 bad\n{body}t # 0 1\n{BODIES[0]}t # 0 2\n{BODIES[1]}")
     with pytest.raises(InputError, match=message):
         read_graphs(path)
-    data = read_labelled(path, skip_invalid=True)
+    data = read_classified(path, skip_invalid=True)
     assert plain(data.graphs) == PLAIN and [record.id for record in data.skipped] == ["bad"]
 
 
@@ -201,7 +201,7 @@ def test_limits_on_unpacked_size_and_on_the_number_of_graphs(tmp_path, monkeypat
     (tmp_path / "a.gsp.gz").write_bytes(gzip.compress(text.encode()))
     (tmp_path / "a.tgz").write_bytes(tarred({"a.gsp": text}))
     with pytest.raises(InputError, match="limit of 99 graphs"):
-        read_labelled(tmp_path / "a.tgz", limit=99)
+        read_classified(tmp_path / "a.tgz", limit=99)
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
     write_zip(tmp_path / "a.zip", {"a.gsp": text})
     for path in tmp_path.iterdir():

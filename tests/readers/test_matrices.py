@@ -103,3 +103,19 @@ def test_labels_in_order_or_by_name(tmp_path, text):
 def test_bad_labels(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read_labels(write(tmp_path, text), 3, list(NAMED))
+
+
+def test_names_that_do_not_match_never_fall_back_on_the_order(tmp_path):
+    for text in ("id,class\n3,b\n1,a\n2,b\n", "z,b\nx,a\ny,b\n"):
+        with pytest.raises(InputError, match="lacks the matrix's row '001'"):
+            read_labels(write(tmp_path, text), 3, ["001", "002", "003"])
+    with pytest.raises(InputError, match="lacks the matrix's row '0'"):
+        read_labels(write(tmp_path, "id,class\n3,b\n1,a\n2,b\n"), 3, ["0", "1", "2"])
+    with pytest.raises(InputError, match="not in the order of the rows"):
+        read_matrix(write(tmp_path, NAMED.iloc[:, ::-1].to_csv()))
+
+
+def test_a_series_as_pandas_writes_it_and_the_note_on_it(tmp_path):
+    path, notes = write(tmp_path, pd.Series([0, 1, 1], [2, 0, 1]).to_csv()), []
+    assert read_labels(path, 3, ["0", "1", "2"], notes=notes).tolist() == [1, 1, 0]
+    assert notes == [f"{path}: the classes are read from '0', matched to the rows by 'column 1'."]

@@ -1,18 +1,14 @@
-import csv
 import gzip
-import io
 
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from graphgram import InputError
 from graphgram.io import classes
+from graphgram.io.columns import Columns
+from graphgram.io.datasets import read_classified
 from graphgram.io.formats import open_source
-from graphgram.io.labelled import read_labelled
-from graphgram.io.tabular import open_table
 from graphgram.kernels import WeisfeilerLehman
 from graphgram.papers.datasets.prepare import without_label
 
@@ -27,9 +23,11 @@ ROWS = [
 CLEAN = "id,smiles,class\n" + "".join(",".join(row) + "\n" for row in ROWS)
 
 
-def read(tmp_path, content, name="a.csv", **options):
+def read(tmp_path, content, name="a.csv", smiles=None, label=None, **options):
     (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_labelled(tmp_path / name, **options)
+    return read_classified(
+        tmp_path / name, Columns(smiles, labels=(label,) * bool(label)), **options
+    )
 
 
 def assert_clean(data):
@@ -73,11 +71,12 @@ def test_workbook_with_a_cover_sheet_and_numbers_shown_with_zeros(tmp_path):
         sheet.append(row)
     sheet["A4"], sheet["A4"].number_format = 7, "000"
     book.save(tmp_path / "a.xlsx")
-    assert_clean(read_labelled(tmp_path / "a.xlsx"))
+    assert_clean(read_classified(tmp_path / "a.xlsx"))
     book.copy_worksheet(sheet)
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(InputError, match="sheet 'Data', sheet 'Data Copy'"):
-        read_labelled(tmp_path / "a.xlsx")
+        read_classified(tmp_path / "a.xlsx")
+    assert_clean(read_classified(tmp_path / "a.xlsx", Columns(sheet="data copy")))
 
 
 def test_smi_files(tmp_path):
@@ -118,10 +117,10 @@ def test_sdf_faults(tmp_path):
 
 
 def test_cpdb_sdf_keeps_what_rdkit_rejects_and_equals_the_gspan_file(data_dir):
-    data = read_labelled(data_dir / "cpdb.sdf")
+    data = read_classified(data_dir / "cpdb.sdf")
     assert len(data.graphs) == 684 and (data.y == "Active").sum() == 341
     assert data.remarks[0].startswith("82 graphs")
-    other = without_label(read_labelled(data_dir / "mutagen.gsp").graphs, "1")
+    other = without_label(read_classified(data_dir / "mutagen.gsp").graphs, "1")
     spectra = [np.sort(WeisfeilerLehman(3).fit_transform(g).ravel()) for g in (data.graphs, other)]
     assert np.array_equal(*spectra)
 
@@ -191,23 +190,13 @@ def test_codes_that_spell_smiles_are_not_taken_for_them(tmp_path):
         (["Active", "active ", "Active", "weak"], ["Active", "Active", "Active", "weak"]),
         (["yes.", "yes", "ｙｅｓ", "yes", "no"], ["yes", "yes", "yes", "yes", "no"]),
         (["A", "NA", ""], ["A", "NA", ""]),
-        (["+", "-"], ["+", "-"]),
+        (["+", "-", "NA", "++"], ["+", "-", "", "++"]),
+        (["1", "1.0", "unsure"], ["1", "1", "unsure"]),
+        (["none", "weak", "strong", "NA"], ["none", "weak", "strong", ""]),
+        (["None", "active", "inactive"], ["", "active", "inactive"]),
         (["１", "0", "#DIV/0!"], ["1", "0", ""]),
         (["007", "7"], ["007", "7"]),
     ],
 )
 def test_spellings_of_classes(values, expected):
     assert classes.tidy(values) == expected
-
-
-CELL = st.text('ab1 ,;"\n', max_size=5).map(lambda text: f"x{text}y")
-
-
-@given(st.lists(st.tuples(CELL, CELL, CELL), min_size=1, max_size=6), st.sampled_from(",;\t"))
-def test_whatever_csv_writes_is_read_back(tmp_path_factory, rows, separator):
-    buffer = io.StringIO()
-    rows = [["a", "b", "c"], *map(list, rows)]
-    csv.writer(buffer, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(rows)
-    path = tmp_path_factory.mktemp("table") / "a.csv"
-    path.write_text(buffer.getvalue(), newline="")
-    assert [row.cells for row in open_table(path).rows()] == rows

@@ -104,37 +104,4 @@ def choose_classes(where: str, columns: Mapping[str, Sequence[str]], wanted: str
     return choose(where, CLASSES, names, wanted, lambda one: looks_like_classes(tidy(columns[one])))
 
 
-# Until every reader has moved to `columns` and `values`:
-from graphgram.io.columns import key as key  # noqa: E402
-
-number, choose_column = parse_number, choose_classes
-_SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
-_CLASS_NAMES = {"class", "label", "target", "y", "activity", "active", "outcome", "category"}
-_ID_NAMES = ("id", "identifier", "name", "title", "compound", "molecule", "cid", "cas", "casrn")
-
-
-def starts_comment(cell: str) -> bool:
-    """Whether a row's first cell starts with `#`, and is not a spreadsheet's error."""
-    return cell.startswith("#") and cell.casefold() not in _SHEET_ERRORS
-
-
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)]
-
-
-def has_class_name(name: str) -> bool:
-    return not _CLASS_NAMES.isdisjoint(_words(name))
-
-
-def id_name(names: Sequence[str] | Mapping[str, str], wanted: str | None = None) -> str | None:
-    """The column named `wanted`, or else the one whose name best says that it identifies."""
-    names = sorted(names)
-    if wanted is not None:
-        return next((name for name in names if key(name) == key(wanted)), None)
-    names = [name for name in names if not has_class_name(name)]
-    for word in _ID_NAMES:
-        whole = [name for name in names if key(name) == word]
-        ending = [name for name in names if _words(name)[-1:] == [word]]
-        if whole or ending:
-            return (whole or ending)[0]
-    return None
+number = parse_number  # until `select` has moved

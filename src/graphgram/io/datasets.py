@@ -17,7 +17,7 @@ from graphgram.io.columns import TASKS, Columns
 from graphgram.io.formats import open_source
 from graphgram.io.records import MAX_GRAPHS as MAX_GRAPHS
 from graphgram.io.records import Record, Source, collect
-from graphgram.io.targets import FileTargets, read_targets
+from graphgram.io.targets import MOST_CLASSES, FileTargets, read_targets
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def read_dataset(
     skip_invalid: bool = False,
     limit: int | None = None,
     gaps: bool = True,
-    most_classes: int | None = None,
+    most_classes: int = MOST_CLASSES,
     labelled: bool = True,
 ) -> Dataset:
     """Without `gaps`, a record must have its target. Unless `labelled`, no target is read."""

@@ -87,8 +87,8 @@ def read_labels(
     """The n classes: matched by name if both files name the rows, and otherwise in order."""
     table = _table(path, n)
     where, rows = table.where, list(table.checked_rows())
-    if len(rows) != n:
-        raise InputError(f"{where}: {len(rows):,} classes for a matrix of {n:,} rows")
+    if len(rows) != n:  # What seemed a header is repeated, so it may be a class.
+        raise InputError(f"{where}: {n + 1:,} rows for a matrix of {n:,}, or a repeated header")
     columns = table.columns(rows)
     name = classes.choose_classes(where, columns, wanted)
     above = [row for row in table.sheet.sample if row.line < table.start and not is_numbered(row)]

@@ -103,15 +103,14 @@ def _separator(member: Member) -> str:
     lines = [line for line in lines if not line[1].startswith(("#", "%"))] or lines
     cut, alike = {}, {}
     for separator in "\t;,| ":
-        widths = Counter[int]()
+        widths = list[int]()
         with suppress(InputError):
-            widths.update(row.width for row in _cut("", lines, separator))
-        total = widths.total() or 1
-        del widths[1]
-        cut[separator], alike[separator] = (
-            widths.total() / total,
-            max([0, *widths.values()]) / total,
-        )
+            widths.extend(row.width for row in _cut("", lines, separator))
+        if len(widths) > 1 and 1 < widths[0] == widths[1] - 1:  # R's header lacks the row names.
+            widths[0] += 1
+        counts = Counter(width for width in widths if width > 1)
+        cut[separator] = counts.total() / (len(widths) or 1)
+        alike[separator] = max(counts.values(), default=0) / (len(widths) or 1)
     if cut["\t"] == 1:
         return "\t"
     if alike[" "] == 1 and not any(re.search(r"(?<!\d),|,(?!\d)", line) for _, line in lines):

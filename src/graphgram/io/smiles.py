@@ -73,13 +73,27 @@ def _table(member: Member, chosen: Columns) -> tuple[Table, int]:
     def is_data(row: Row) -> bool:
         return any(_SMILES.fullmatch(row.cell(column)) for column in holding)
 
+    def is_header(row: Row) -> bool:
+        if comments and row.cells[0].startswith("#"):
+            return names_them(row.cells[0][1:] or row.cell(1))
+        return any(map(names_them, row.cells))
+
     comments = "#" if holding == [0] and (is_smi or sheet.separator == " ") else ""
-    table = find_table(sheet, is_data, lambda row: any(map(names_them, row.cells)), comments)
+    table = find_table(sheet, is_data, is_header, comments)
     header = table.header
-    if is_smi and not (header and any(map(names_them, header.cells))):
+    if header and is_header(header):
+        # The name stands above the SMILES, or one to the left if R has left out the row names.
+        above = any(names_them(header.cell(column)) for column in holding)
+        left = any(column and names_them(header.cell(column - 1)) for column in holding)
+        shifted = left and not above and sheet.sample[-1].width > len(header.cells)
+        table = Table.under(
+            sheet, header, table.start, comments, shifted if left or above else None
+        )
+    elif is_smi:
         table = Table.under(sheet, None, 1, comments)  # The format has no titles.
-    elif header and any(names_them(header.cell(column)) for column in holding):
-        table = Table.under(sheet, header, table.start, comments, row_names=False)
+    elif header and not table.indexed and holding and not header.cell(holding[0]):
+        start = next(row.line for row in sheet.sample if row.width == header.width)
+        table = Table.under(sheet, None, start)  # That was a record without a SMILES.
     if comments:
         table = replace(table, comment=f"(?!{SHEET_ERROR})#")
     elif table.names[:1] == ["PUBCHEM_RESULT_TAG"]:
@@ -104,15 +118,17 @@ def _columns_of_words(rows: Sequence[Row], smiles: int, training: bool) -> int:
     A name runs to the end of the line, unless the last word is needed or is plainly a target.
     """
     width, count = Counter(len(row.cells) for row in rows).most_common(1)[0]
-    even = count >= 0.9 * len(rows)
     if smiles or width <= 2:
         return max(width, smiles + 1, 2)
-    if training:
-        return width if even else 3
     last = [row.cells[-1] for row in rows]
     numbers = [number for number in map(parse_number, last) if number is not None]
-    target = looks_like_classes(last) or not all(map(float.is_integer, numbers))
-    return width if even and target and len(numbers) == len(rows) else 2
+    target = len(numbers) == len(rows) and (
+        looks_like_classes(last) or not all(map(float.is_integer, numbers))
+    )
+    named = len({tuple(row.cells[1:-1]) for row in rows}) > len(rows) / 2
+    if not (training or (target and named)):
+        return 2
+    return width if count >= 0.9 * len(rows) else 3
 
 
 def _joined(row: Row, width: int, column: int) -> Row:
@@ -171,7 +187,7 @@ def open_smiles(member: Member, chosen: Columns, training: bool) -> Source:
             if not (text := fields.pop(names[smiles])):
                 error = error or "the SMILES is missing"
             elif training and blanks and 2 < len(row.cells) < len(names):
-                error = f"{len(row.cells)} cells for {len(names)} columns: which one is missing?"
+                error = f"only {len(row.cells)} cells for {len(names)} columns"
             if len(row.cells) > len(names) and not error:
                 longer.add(0)
             yield Record(name, place, fields, error=error, text=text, notation="smiles")

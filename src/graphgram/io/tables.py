@@ -30,9 +30,12 @@ class Table:
         header: Row | None,
         start: int,
         comments: str = "",
-        row_names: bool = True,
+        row_names: bool | None = None,
     ) -> "Table":
-        """`comments` are the signs that start one. Under a header, `#name,...` is a record."""
+        """`comments` are the signs that start one. Under a header, `#name,...` is a record.
+
+        `row_names` says whether the header leaves out the first column, if the caller knows.
+        """
         titles = list(header.cells) if header else []
         comment = f"(?!{SHEET_ERROR})[{comments}]" if comments else ""
         if titles and comment and re.match(comment, titles[0]):
@@ -41,11 +44,14 @@ class Table:
             comment += rf"(?=\s|[^\n{re.escape(sheet.separator or chr(9))}]*$)"
         table = cls(sheet, header, start, [], comment)
         rows = [row for row in sheet.sample if row.line >= start and not table._reason(row)]
-        if header and row_names and _has_row_names(titles, header, rows):
+        if header and (_has_row_names(titles, header, rows) if row_names is None else row_names):
             titles.insert(0, "")
         width = max((len(row.cells) for row in rows), default=0)
-        if header:  # A column without a name still needs a cell in the header, in text.
-            width = max(len(titles), min(width, header.width) if sheet.text else width)
+        if header and sheet.separator:
+            spare = header.width - len(header.cells)
+            # A column that the header lacks is on every row, and is not the end of a number.
+            whole = all(len(row.cells) == width and not row.cells[-1].isdigit() for row in rows)
+            width = width if whole and sheet.separator != " " else min(width, spare + len(titles))
         names: dict[str, None] = {}
         for number, title in enumerate(titles + [""] * (width - len(titles)), 1):
             name = " ".join(title.split()) or f"column {number}"
@@ -84,7 +90,8 @@ class Table:
 
     def fault(self, row: Row) -> str:
         """Why a row does not fit. No text holds a tab by accident, so such rows may run on."""
-        if len(row.cells) <= len(self.names) or (self.header and self.sheet.separator == "\t"):
+        tabs = self.sheet.separator == "\t" and self.header and len(self.names) > 1
+        if len(row.cells) <= len(self.names) or tabs:
             return ""
         return (
             f"{len(row.cells)} cells in a table of {len(self.names)} columns "
@@ -132,14 +139,15 @@ def _has_row_names(titles: list[str], header: Row, rows: list[Row]) -> bool:
 
 
 def _is_like(row: Row, below: list[Row]) -> bool:
-    """Whether a row shares a value or a numeric column with the data."""
+    """Whether a row shares a value, digits aside, or a numeric column with the data."""
     numbered = row.cells == [str(i) for i in range(len(row.cells))]  # by pandas, as a header
     if numbered or len(row.cells) != usual_width(below):
         return False
     for column, text in enumerate(row.cells):
         others = [other.cell(column) for other in below]
         numeric = sum(parse_number(other) is not None for other in others) > len(others) / 2
-        if text and (text in others or (numeric and parse_number(text) is not None)):
+        alike = re.sub(r"\d+", "0", text) in (re.sub(r"\d+", "0", other) for other in others)
+        if text and (alike or (numeric and parse_number(text) is not None)):
             return True
     return False
 
@@ -153,7 +161,8 @@ def find_table(
     """The table of a sheet, whose header is never below the first row that `is_data`.
 
     The header is the row that names a role, or else a full row that is unlike the data. Without
-    one, the records start at the first row that is as wide as the data, valid or not.
+    one, the records start at the first row that is as wide as the data, valid or not. A lone
+    phrase in a column of single words is still a title.
     """
 
     def is_comment(row: Row) -> bool:
@@ -164,16 +173,21 @@ def find_table(
     below = [row for row in rows if row.line >= first.line]
     width = usual_width(below)
     above = [row for row in sheet.sample if row.line <= first.line]
-    headers = [row for row in above if is_header(row) or is_numbered(row)]
-    headers = [row for row in headers if len(row.cells) >= min(2, width - 1)]
+    headers = list(filter(is_header, above)) or list(filter(is_numbered, above))
+    headers = [row for row in headers if len(row.cells) >= min(2, width - (row.width == 1))]
     headers = [row for row in headers if not is_comment(row) or 0 <= len(row.cells) - width <= 1]
     unsure = rows[: len(rows) - len(below)]  # titles, a header, or records that are not valid
     if not headers:
         unlike = takewhile(lambda row: not _is_like(row, below), unsure)
         headers = [row for row in unlike if row.cell(width - 1) or row.width == width - 1 > 1]
     if not headers:
-        start = next((row for row in unsure if row.width >= width), first).line
-        return Table.under(sheet, None, start, comments)
-    header = min(reversed(headers), key=lambda row: (is_comment(row), abs(len(row.cells) - width)))
+        phrases = any(" " in row.cells[0] for row in below)
+        full = (row for row in unsure if row.width >= width)
+        records = (row for row in full if phrases or row.cells[1:] or " " not in row.cells[0])
+        return Table.under(sheet, None, next(records, first).line, comments)
+    header = min(
+        reversed(headers),
+        key=lambda row: (is_comment(row), abs(len(row.cells) - width), row.cells.count("")),
+    )
     header = next(row for row in headers if row.cells == header.cells)
     return Table.under(sheet, header, header.line + 1, comments)

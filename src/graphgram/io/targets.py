@@ -14,6 +14,8 @@ from graphgram.io.columns import CLASSES, Columns, Role, choose, find, listed, w
 from graphgram.io.records import Record, Source, fields_as_columns
 from graphgram.io.values import is_gap, parse_number, parse_numbers
 
+MOST_CLASSES = 1_000
+
 _SAMPLE = 25_000  # records, from which the columns are chosen
 _TARGET = Role("the target", CLASSES.option, CLASSES.headers)
 _CENSORED = re.compile(r"(?:[<>]{1,2}=?|[≤≥])\s*[-+−]?[.,]?\d")
@@ -98,9 +100,9 @@ def _as_numbers(
     return Targets((name,), np.array([[values.get(cell, np.nan)] for cell in cells]), (None,))
 
 
-def _as_classes(where: str, name: str, cells: Sequence[str], most: int | None) -> Targets:
+def _as_classes(where: str, name: str, cells: Sequence[str], most: int) -> Targets:
     labels = classes.tidy(cells)
-    if reason := classes.why_not_classes(labels, most or max(classes.MAX_CLASSES, len(cells) // 2)):
+    if reason := classes.why_not_classes(labels, most):
         advice = " For numbers, use `graphgram fit --task regress` (in Python, `task`)."
         raise InputError(f"{where}: the column {name!r} {reason}.{advice * ('contin' in reason)}")
     spellings = list(set(labels) - {""})
@@ -113,7 +115,7 @@ def read_targets(
     source: Source,
     chosen: Columns,
     records: Iterable[Record] | None = None,
-    most_classes: int | None = None,
+    most_classes: int = MOST_CLASSES,
 ) -> FileTargets:
     """The targets of `records`, or of all of the source's, in one pass that parses no molecule."""
     stream = iter(source.raws() if records is None else records)
