@@ -61,6 +61,22 @@ def label_signals(
             yield view.title(TWO_STEPS), log_lift(_pass_on(back_counts, back, view)[rows], shares)
 
 
+def by_go_between(
+    view: View, labels: Labels, features: np.ndarray, rows: np.ndarray | None = None
+) -> np.ndarray:
+    """The labels two steps away, times each feature of the vertex that lies between.
+
+    What a path says of its ends can depend on its middle: two people who share an office are more
+    alike than two who share a canteen. There is a column for each feature and class but the first.
+    """
+    if not features.size:
+        return features if rows is None else features[rows]
+    seeds = np.zeros((len(features), len(labels.classes)), dtype=np.float32)
+    seeds[labels.vertices] = np.eye(len(labels.classes))[labels.codes] - labels.shares
+    products = features[:, :, None] * (view.walk @ seeds[:, 1:])[:, None, :]
+    return (view.walk if rows is None else view.walk[rows]) @ products.reshape(len(features), -1)
+
+
 def log_lift(counts: np.ndarray, shares: np.ndarray, smoothing: float = 1.0) -> np.ndarray:
     """The log of each class's smoothed share of `counts` over its share of all labels, centred."""
     return centred(np.log1p(counts / (smoothing * len(shares) ** 0.5 * shares)))

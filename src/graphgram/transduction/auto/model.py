@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from graphgram.transduction.auto import label_signals as from_labels
 from graphgram.transduction.auto.feature_tables import AROUND, OWN
-from graphgram.transduction.auto.ridge import Ridge
+from graphgram.transduction.auto.joint import Joint
 from graphgram.transduction.auto.scores import size
 from graphgram.transduction.auto.signals import Inputs, gather
 from graphgram.transduction.auto.trees import Trees
@@ -41,15 +41,13 @@ class Model:
         self.signals = signals = gather(inputs, labels)
         codes, classes = signals.hidden.codes, len(labels.classes)
         self.names, self.held_out = signals.names, signals.held_out
-        table = self._table(signals.held_out, signals.hidden.vertices)
+        table = self._table(signals.held_out, signals.held_out_paths, signals.hidden.vertices)
 
-        # One weight a signal treats all classes alike. This signal can tell them apart.
         self.joint = None
         if len(codes) >= JOINT_FROM * classes:
-            self.spread = table.std(axis=0) + 1e-2
-            self.joint = Ridge(table / self.spread, codes, classes)
+            self.joint = Joint(table, codes, classes, folds(signals.hidden, 5))
             self.names = [*self.names, JOINT]
-            self.held_out = np.concatenate([self.held_out, self.joint.left_out[None]])
+            self.held_out = np.concatenate([self.held_out, self.joint.held_out[None]])
 
         self.defaults = [
             (probability, np.array([default.get(name, 0.0) for name in self.names]))
@@ -91,14 +89,16 @@ class Model:
             linear[mask] = softmax(weights.log_odds(self.held_out[:, mask]), axis=1)
         return self.trees.mix_out_of_bag(linear)
 
-    def _table(self, signals: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
-        return np.hstack([*signals, self.inputs.plain(rows)])
+    def _table(self, signals: np.ndarray, paths: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
+        """The signals from labels, the degrees and the leading features, side by side."""
+        count = len(signals) - len(self.inputs.tables)
+        return np.hstack([*signals[:count], paths, self.inputs.plain(rows)])
 
     def _block(self, rows: slice) -> np.ndarray:
         signals = self.signals.at(rows)
-        table = self._table(signals, rows)
+        table = self._table(signals, self.signals.paths[rows], rows)
         if self.joint is not None:
-            signals = np.concatenate([signals, self.joint.scores(table / self.spread)[None]])
+            signals = np.concatenate([signals, self.joint.scores(table)[None]])
         return self.trees.mix(table, softmax(self.weights.log_odds(signals), axis=1))
 
     def _by_features(self, rows: np.ndarray) -> np.ndarray:

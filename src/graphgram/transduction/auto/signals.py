@@ -9,7 +9,7 @@ import numpy as np
 from graphgram.graphs.network import Network
 from graphgram.transduction.auto.diffusion import steps_from
 from graphgram.transduction.auto.feature_tables import OWN, embed, feature_tables, whiten
-from graphgram.transduction.auto.label_signals import label_signals
+from graphgram.transduction.auto.label_signals import by_go_between, label_signals
 from graphgram.transduction.auto.ridge import Ridge
 from graphgram.transduction.auto.scores import size
 from graphgram.transduction.auto.views import Views
@@ -21,6 +21,7 @@ LARGE = 2_000_000
 MAX_RIDGE_ROWS = 20_000
 # Columns of each table of features that the trees see.
 NARROW = 16
+MAX_PATHS = 32
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,15 @@ class Signals:
     """Scores by signal, then vertex, then class.
 
     `everywhere` is made from all the labels. `held_out` has a row for each of the labels `hidden`,
-    made without that label. `reached` marks the vertices near enough for a label to spread to.
+    made without that label. `paths` and `held_out_paths` are the same for `by_go_between`.
+    `reached` marks the vertices near enough for a label to spread to.
     """
 
     names: list[str]
     everywhere: list[np.ndarray]
     held_out: np.ndarray
+    paths: np.ndarray
+    held_out_paths: np.ndarray
     hidden: Labels
     reached: np.ndarray
 
@@ -77,23 +81,31 @@ def gather(inputs: Inputs, labels: Labels) -> Signals:
 
     everywhere = dict(label_signals(inputs.views, labels, sweeps, slice(None), inputs.whitened))
     held_out = {name: np.zeros((len(hidden), classes), dtype=np.float32) for name in everywhere}
+    own = inputs.tables.get(OWN, np.zeros((len(steps), 0), dtype=np.float32))
+    kinds = own[:, : min(NARROW, MAX_PATHS // (classes - 1))]
+    paths = by_go_between(inputs.views.main, labels, kinds)
+    held_out_paths = np.zeros((len(hidden), paths.shape[1]), dtype=np.float32)
     for mask in masks:
         shown, rows = labels.subset(~mask), labels.vertices[mask]
+        held_out_paths[mask[hidden]] = by_go_between(inputs.views.main, shown, kinds, rows)
         for name, scores in label_signals(inputs.views, shown, sweeps, rows, inputs.whitened):
             held_out[name][mask[hidden]] = scores
 
     others = np.random.default_rng(0).permutation(np.delete(np.arange(len(labels.codes)), hidden))
     used = np.concatenate([hidden, others])[: max(MAX_RIDGE_ROWS, len(hidden))]
+    among_used = [mask[used] for mask in masks]
     for name, table in inputs.tables.items():
-        ridge = Ridge(table[labels.vertices[used]], labels.codes[used], classes)
+        ridge = Ridge(table[labels.vertices[used]], labels.codes[used], classes, among_used)
         scores = ridge.scores(table)
-        if len(hidden) < 3 * classes:  # Too few left-out scores to set the scale.
+        if len(hidden) < 3 * classes:  # Too few held-out scores to set the scale.
             scores /= max(size(scores), 1e-6)
-        everywhere[name], held_out[name] = scores, ridge.left_out[: len(hidden)]
+        everywhere[name], held_out[name] = scores, ridge.held_out[: len(hidden)]
     return Signals(
         list(everywhere),
         list(everywhere.values()),
         np.array(list(held_out.values())),
+        paths,
+        held_out_paths,
         labels.subset(hidden),
         steps >= 0,
     )
