@@ -14,7 +14,7 @@ import pandas as pd
 from graphgram._utils.files import write_text
 from graphgram.kernels.parameters import STANDARD
 from graphgram.search import grid
-from graphgram.search.engine import shortlisted
+from graphgram.search.shortlist import shortlisted
 
 ROOT = Path(__file__).parents[1]
 DATASETS = ("MUTAG", "CPDB", "AIDS", "CAS", "NCI1", "NCI109")

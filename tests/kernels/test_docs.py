@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from graphgram.kernels import KERNELS, gram_matrices
+from graphgram.kernels import gram_matrices
 
 
 def run_examples(page):
@@ -17,15 +17,14 @@ def run_examples(page):
     return names
 
 
-def test_kernels_page(monkeypatch):
+def test_kernels_page():
     pytest.importorskip("rdkit")
     names = run_examples("kernels.md")
     fitted = names["kernel"].features(names["known"])
     assert_allclose(names["rows"], (names["vectors"] @ fitted.T).toarray())
-    monkeypatch.setitem(KERNELS, "edges", names["EdgeHistogram"])
-    [(_, K)] = gram_matrices(names["known"], "edges", [{}])
-    # Single, double and aromatic bonds, each seen from both ends: (2, 0, 0), (2, 1, 0), (1, 0, 6).
-    assert_array_equal(K / 4, [[4, 4, 2], [4, 5, 2], [2, 2, 37]])
+    [(_, K)] = gram_matrices(names["known"], names["Degrees"](), [{"cap": 2}])
+    # Atoms with one neighbour, and with more: (2, 1), (3, 1) and (1, 6).
+    assert_array_equal(K, [[5, 7, 8], [7, 10, 9], [8, 9, 37]])
 
 
 def test_complexity_page():

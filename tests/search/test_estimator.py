@@ -119,6 +119,8 @@ def test_metadata_is_routed_as_in_grid_search(mutag):
             scores = pipeline.score(graphs, y), pipeline.score(graphs, y, sample_weight=weights)
             found.append(np.hstack([*inner, *scores]))
         assert found[0] == pytest.approx(found[1])
+        plain = [make_pipeline(FunctionTransformer(), search) for search in twins(cv=2)]
+        assert plain[0].fit(graphs, y).score(graphs, y) == plain[1].fit(graphs, y).score(graphs, y)
     with pytest.raises(TypeError, match="sample_weight only with metadata routing"):
         ours.fit(graphs, y, **params)
 

@@ -15,7 +15,7 @@ from graphgram.kernels import OddSt, WeisfeilerLehman
 from graphgram.papers.oneto import preselect
 from graphgram.papers.oneto.grid import evaluate_grid
 from graphgram.papers.oneto.protocol import Protocol
-from graphgram.search.engine import shortlist
+from graphgram.search.shortlist import shortlist
 from graphgram.svm import Solver, SvmOptions
 
 SETTINGS = [{"eta": eta} for eta in (1, 2, 5)]

@@ -7,6 +7,7 @@ from graphgram.errors import InputError
 from graphgram.kernels import KERNELS
 from graphgram.papers.layout import workflow_root
 from graphgram.papers.oneto.protocol import Protocol
+from graphgram.papers.oneto.report.published import NOTATION
 from graphgram.papers.pipeline import sizes
 from graphgram.papers.pipeline.settings import files_read, grid_points, protocol_of, resolve
 
@@ -20,7 +21,15 @@ def test_the_defaults_are_the_papers_grid():
     assert counts == dict(wl=152, shortest_path=19, random_walk=152, odd_st=1368, nspdk=1216)
     for kernel in settings["kernels"]:
         assert settings["grids"][kernel] == KERNELS[kernel].paper_grid
-        assert next(iter(settings["grids"][kernel]), None) == KERNELS[kernel].depth_name()
+        # The workflow divides jobs and draws figures without loading the kernels.
+        cls, grid, (title, symbols, depth) = (
+            KERNELS[kernel],
+            settings["grids"][kernel],
+            NOTATION[kernel],
+        )
+        assert next(iter(grid), None) == depth == cls.depth_name()
+        assert symbols == {name: cls.symbol(name) for name in grid}
+        assert title.lower() == cls.title.lower()
     assert Protocol.of(protocol_of(settings, "nspdk")) == Protocol()
 
 

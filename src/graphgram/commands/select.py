@@ -86,7 +86,7 @@ def _has_stereo(binary: bytes) -> bool:
 
 def _ignored(graphs: Graphs, kernel: GraphKernel) -> list[str]:
     """What these graphs hold that the kernel does not see."""
-    molecules = (graphs.graph_data or {}).get("molecule", [])
+    molecules = (graphs.graph_data or {}).get("molecule", np.empty(0))
     probe = Graphs.from_edges([3], [(0, 1), (1, 2)], list("CCO"), list("12"))
     plain = replace(probe, edge_labels=np.zeros_like(probe.edge_labels))
     blind = np.array_equal(kernel.hashed_features(probe)[1], kernel.hashed_features(plain)[1])

@@ -1,4 +1,4 @@
-"""Check a Gram matrix and its labels, as a caller hands them to a score or a solver."""
+"""The shape and symmetry of a Gram matrix, and the labels of its rows."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from graphgram.errors import InputError
 
 NOISE = 1e-6  # relative asymmetry, or negative eigenvalue, that rounding can explain
 TILE = 64
+MIRROR_TILE = 32
 
 
 def as_square(K: Any) -> np.ndarray:
@@ -51,6 +52,17 @@ def _asymmetry(K: np.ndarray) -> float:
                 for j in range(left, min(left + TILE, i)):
                     largest = max(largest, abs(K[i, j] - K[j, i]))
     return largest
+
+
+@jit
+def mirror(matrix: np.ndarray, top: int, stop: int, columns: int) -> None:
+    """Copy the rows from `top` to `stop` across the diagonal, as far as their first `columns`."""
+    for low in range(top, stop, MIRROR_TILE):
+        high = min(low + MIRROR_TILE, stop)
+        for j in range(min(high, columns)):
+            out = matrix[j]
+            for i in range(np.uint64(max(low, j)), np.uint64(high)):
+                out[i] = matrix[i, j]
 
 
 def row_labels(y: Any, n: int) -> np.ndarray:

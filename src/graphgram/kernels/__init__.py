@@ -132,12 +132,12 @@ def gram_matrices(
 
 def sweep(graphs: Graphs, kernels: Iterable[GraphKernel], backend: str) -> Iterator[np.ndarray]:
     """Each kernel's Gram matrix. Neighbours of one class share their work."""
-    for cls, group in groupby(kernels, type):
+    for _, group in groupby(kernels, type):
         alike = list(group)
-        if backend == "grakel" and backend in cls.backends:
+        if backend == "grakel" and backend in alike[0].backends:
             matrices = (kernel._grakel(graphs) for kernel in alike)
         else:
-            matrices = cls._sweep(graphs, alike)
+            matrices = alike[0]._sweep(graphs, alike)
         for kernel in alike:
             # No name holds the matrix here, so the caller alone decides how long it lives.
             yield kernel._finished(next(matrices))

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.linalg.blas import dgemm
 
 from graphgram._utils.jit import jit
+from graphgram.complexity.gram import mirror
 from graphgram.kernels import limits
 from graphgram.kernels.counting import Block
 from graphgram.kernels.hashing import chain, number_by_appearance
@@ -16,7 +17,6 @@ from graphgram.kernels.hashing import chain, number_by_appearance
 COMMON = 0.15  # BLAS is the faster for a feature in more than this share of the graphs
 MAX_DENSE = 1 << 25  # entries in the dense part, unless the matrix is far larger
 PANEL = 256
-TILE = 32
 
 
 class Triangle:
@@ -39,7 +39,9 @@ class Triangle:
         """The whole matrix, as a new array."""
         matrix = np.empty((self.n, self.n))
         for panel in self.panels:
-            _mirror(panel, matrix)
+            rows, stop = panel.shape
+            matrix[stop - rows : stop, :stop] = panel
+            mirror(matrix, stop - rows, stop, stop)
         return matrix
 
 
@@ -159,19 +161,3 @@ def _add_sparse(
             # Unsigned indices spare the check for negative ones.
             for other in range(np.uint64(starts[column]), np.uint64(own) + np.uint64(1)):
                 out[rows[other]] += scale * values[other]
-
-
-@jit
-def _mirror(panel: np.ndarray, matrix: np.ndarray) -> None:
-    height, stop = panel.shape
-    top = stop - height
-    for i in range(height):
-        source, out = panel[i], matrix[top + i]
-        for j in range(top + i + 1):
-            out[j] = source[j]
-    for low in range(0, height, TILE):
-        high = min(low + TILE, height)
-        for j in range(top + high):
-            out = matrix[j, top:]
-            for i in range(np.uint64(max(low, j - top)), np.uint64(high)):
-                out[i] = panel[i, j]

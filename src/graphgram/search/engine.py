@@ -19,6 +19,7 @@ from graphgram.kernels import limits, sweep
 from graphgram.search import fitting, grid, outcomes
 from graphgram.search.fitting import Split
 from graphgram.search.journal import Arrays, Journal, Progress
+from graphgram.search.shortlist import shortlisted
 from graphgram.svm import Fits, SvmOptions
 
 MATRIX_COPIES = 5  # at the peak: the kernel's running sums, the matrix, and the solver's copies
@@ -95,8 +96,8 @@ class Search:
         }
 
         def work(K: np.ndarray, c: int) -> Iterator[Row]:
-            active = np.flatnonzero(listed[c].any(axis=1))
-            for parts in active[:, None] if apart else [active]:
+            active = np.flatnonzero(listed[c].any(axis=1)).tolist()
+            for parts in [[p] for p in active] if apart else [active]:
                 yield from self._validate({p: plans[p] for p in parts}, judge, K, c)
 
         return _by_part(self.on_matrices("cross-validating", steps, work))
@@ -158,7 +159,7 @@ class Search:
         places = np.flatnonzero(np.any([plan.listed[own] for plan in plans.values()], axis=0))
         sets = [train for plan in plans.values() for train, _ in plan.splits]
         path = self.fits(K, [candidate.Cs[place] for place in places], sets)
-        for place, all_fits in zip(places, path, strict=True):
+        for place, all_fits in zip(places.tolist(), path, strict=True):
             parts = all_fits.divided([len(plan.splits) for plan in plans.values()])
             for (part, plan), fits in zip(plans.items(), parts, strict=True):
                 if plan.listed[own][place]:
@@ -191,21 +192,6 @@ def joined(scored: pd.DataFrame, validated: pd.DataFrame) -> pd.DataFrame:
     table = scored.join(validated.drop(columns=scored.columns, errors="ignore"))
     table["converged"] &= validated["converged"].reindex(table.index, fill_value=True)
     return table
-
-
-def shortlist(pi: Any, epsilon: float) -> np.ndarray:
-    """The indices with π ≤ (1 + ε)·min π, in order of π. Ties keep the grid's order."""
-    pi = np.asarray(pi, dtype=float)
-    order = np.argsort(pi, kind="stable")
-    return order[pi[order] <= (1 + epsilon) * pi[order[0]]]
-
-
-def shortlisted(kernels: pd.Series, pi: pd.Series, epsilon: float) -> np.ndarray:
-    """Which configurations are on their own kernel's shortlist."""
-    listed = np.zeros(len(pi), bool)
-    for rows in pi.groupby(kernels).indices.values():
-        listed[rows[shortlist(pi.iloc[rows], epsilon)]] = True
-    return listed
 
 
 def best(table: pd.DataFrame, score: str, kernel: str | None = None) -> int:

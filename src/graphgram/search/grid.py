@@ -26,10 +26,10 @@ class Candidate:
     kernel: str
     setting: dict[str, Any]
     Cs: tuple[float, ...]
-    cls: type[GraphKernel] | None = field(default=None, repr=False)  # if the name cannot find it
+    source: GraphKernel | None = field(default=None, repr=False)  # a name may not find its class
 
     def build(self) -> GraphKernel:
-        return as_kernel(self.cls or self.kernel, **self.setting)
+        return as_kernel(self.source or self.kernel, **self.setting)
 
 
 def default_grid(kernels: Iterable[Any] = DEFAULT_KERNELS) -> list[dict[str, list[Any]]]:
@@ -54,19 +54,19 @@ def _resolve(kernel: Any, point: dict[str, Any]) -> tuple[GraphKernel, float]:
         raise InputError('name a kernel, in the argument `kernel` or under "kernel" in param_grid')
     if not (isinstance(C, Real) and 0 < float(C) < math.inf):
         raise InputError(f"C must be a positive number, not {C!r}")
-    return as_kernel(kernel, **given), float(C)
+    return as_kernel(kernel, **given)._with(normalize=False, backend="native"), float(C)
 
 
 def candidates(kernel: Any, grid: list[dict[str, Any]]) -> tuple[list[Candidate], list[int]]:
     """The points gathered by matrix, and each point's place among their configurations."""
     resolved = [_resolve(kernel, point) for point in grid]
-    seen: dict[int, int] = {}
+    seen: dict[Any, int] = {}
 
     def rank(value: Any) -> tuple[bool, Any]:
         """Numbers sort by size, and all else by first appearance."""
         if isinstance(value, Real):
             return False, value
-        return True, seen.setdefault(id(value), len(seen))
+        return True, seen.setdefault(value if isinstance(value, str) else id(value), len(seen))
 
     def matrix(one: GraphKernel) -> tuple[Any, ...]:
         """Kernels share most work when their depth rises slowest."""
@@ -79,9 +79,7 @@ def candidates(kernel: Any, grid: list[dict[str, Any]]) -> tuple[list[Candidate]
     paths: dict[Any, list[float]] = {}
     for key, C in places:
         paths.setdefault(key, []).append(C)
-    found = [
-        Candidate(*identify(kernels[k]), tuple(Cs), type(kernels[k])) for k, Cs in paths.items()
-    ]
+    found = [Candidate(*identify(kernels[k]), tuple(Cs), kernels[k]) for k, Cs in paths.items()]
     return found, [places[key] for key in keys]
 
 

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import linalg, sparse
 
 from graphgram._utils.jit import jit
+from graphgram.complexity.gram import mirror
 from graphgram.svm.dual import EPSILON, Box
 from graphgram.svm.duplicates import neighbourly_order
 
 MAX_RANK = 400
 PANEL = 256  # rows flattened at a time
-TILE = 32
 CEILING = 20.0  # eigenvalues are flattened to about CEILING / C
 
 
@@ -41,11 +41,7 @@ def _subtract(
         source, removed, target = K[i], top[i - first], out[i]
         for j in range(stop):
             target[j] = scale * (source[j] - removed[j] - (shift[i] + shift[j]))
-    for left in range(0, first, TILE):
-        for i in range(first, stop, TILE):
-            for j in range(left, min(left + TILE, first)):
-                for k in range(i, min(i + TILE, stop)):
-                    out[j, k] = out[k, j]
+    mirror(out, first, stop, first)
 
 
 class Spectrum:

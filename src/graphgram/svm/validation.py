@@ -90,7 +90,7 @@ def _splits(cv: Any, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
 def _paths(solver: Solver, y: np.ndarray, Cs: np.ndarray, weights: np.ndarray) -> list[Fits]:
     """For each row of `weights`, its fits in the order of `Cs`."""
     ascending, place = np.unique(Cs, return_inverse=True)
-    found = []
+    found: list[Fits] = []
     for batch in np.array_split(weights, -(-len(weights) // MAX_LANES)):
         path = list(solver.along(y, ascending.tolist(), batch))
         found += map(Fits.stacked([path[k] for k in place], axis=1).at, range(len(batch)))

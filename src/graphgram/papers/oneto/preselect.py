@@ -9,7 +9,8 @@ import pandas as pd
 from graphgram.graphs import Graphs
 from graphgram.papers.oneto.protocol import Protocol, Setting, pooled_losses
 from graphgram.search import grid
-from graphgram.search.engine import Plan, Search, joined, shortlist
+from graphgram.search.engine import Plan, Search, joined
+from graphgram.search.shortlist import shortlist
 
 
 def time_exhaustive(

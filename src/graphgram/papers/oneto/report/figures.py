@@ -6,9 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from graphgram.kernels import as_kernel
-from graphgram.kernels.parameters import column
-from graphgram.papers.oneto.report.published import kernel_title, setting_of, symbols
+from graphgram.papers.oneto.report.published import kernel_title, labels, setting_of, symbols
 from graphgram.report import style
 from graphgram.report.tables import cell_text
 
@@ -31,23 +29,24 @@ def draw_lrc(curve: pd.DataFrame, dataset: str) -> Figure:
 
 def _depth(kernel: str, rows: pd.DataFrame) -> tuple[str, str] | None:
     """The column and the symbol of the kernel's depth, if the rows give it one."""
-    name, used = column(as_kernel(kernel).depth_name() or ""), symbols(kernel, rows)
+    name, used = labels(kernel).depth or "", symbols(kernel, rows)
     return (name, style.plain(used[name])) if name in used else None
 
 
 def draw_rcr_by_depth(grid: pd.DataFrame, dataset: str) -> Figure:
     """Figures 3 and 4: each kernel's RCR against its depth, averaged over its other parameters."""
     figure, axes = style.new_figure()
-    order, depths = list(dict.fromkeys([*_KERNEL_ORDER, *grid["kernel"]])), {}
+    order, depths = list(dict.fromkeys([*_KERNEL_ORDER, *grid["kernel"]])), []
     for kernel, rows in grid.groupby("kernel", sort=False):
         look, label = style.series(order.index(kernel)), style.plain(kernel_title(kernel))
         if depth := _depth(kernel, rows):
             axes.plot(rows.groupby(depth[0])["rcr"].mean(), label=label, **look)
-            depths[depth[1]] = None
+            depths.append(depth[1])
         else:
             axes.axhline(rows["rcr"].mean(), color=look["color"], linestyle=":", label=label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set(xlabel=" or ".join(depths) or "Depth", ylabel="RCR", title=style.plain(dataset))
+    xlabel = " or ".join(dict.fromkeys(depths)) or "Depth"
+    axes.set(xlabel=xlabel, ylabel="RCR", title=style.plain(dataset))
     axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.2), ncols=3, columnspacing=1)
     return figure
 
@@ -55,7 +54,8 @@ def draw_rcr_by_depth(grid: pd.DataFrame, dataset: str) -> Figure:
 def draw_rcr_by_parameter(grid: pd.DataFrame, dataset: str, kernel: str, parameter: str) -> Figure:
     """Figures 5 to 8: a kernel's RCR against one parameter, with a line for each depth."""
     figure, axes = style.new_figure()
-    rows, name = grid[grid["kernel"] == kernel], column(parameter)
+    rows, named = grid[grid["kernel"] == kernel], labels(kernel).symbols
+    name = parameter if parameter in named else f"param_{parameter}"
     lines, depth = {"": rows}, _depth(kernel, rows)
     if depth and depth[0] != name:
         lines = {f"{depth[1]} = {value:g}": part for value, part in rows.groupby(depth[0])}
@@ -70,7 +70,7 @@ def draw_rcr_by_parameter(grid: pd.DataFrame, dataset: str, kernel: str, paramet
         )
     if pd.api.types.is_integer_dtype(values):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set(xlabel=style.plain(as_kernel(kernel).symbol(parameter)), ylabel="RCR")
+    axes.set(xlabel=style.plain(named[name]), ylabel="RCR")
     axes.set_title(style.plain(f"{dataset}: {kernel_title(kernel)}"))
     if "" not in lines:
         figure.legend(loc="outside right center", reverse=True)

@@ -1,12 +1,11 @@
 """The paper's names and values, to stand beside ours."""
 
 from functools import cache
+from typing import NamedTuple
 
 import pandas as pd
 
 from graphgram.errors import InputError
-from graphgram.kernels import as_kernel
-from graphgram.kernels.parameters import column
 from graphgram.papers.layout import workflow_root
 from graphgram.report.tables import cell_text
 
@@ -14,16 +13,42 @@ FORMAT_VERSION = 1
 _KEYS = ("dataset", "kernel", "method", "epsilon")
 
 
+class Labels(NamedTuple):
+    title: str
+    symbols: dict[str, str]  # by the parameter's column, with the depth first
+    depth: str | None  # its column
+
+
+# The notation of the paper's own tables and figures, which are drawn without loading the kernels.
+NOTATION = {
+    "wl": Labels("WL", {"eta": "η"}, "eta"),
+    "shortest_path": Labels("Shortest path", {}, None),
+    "random_walk": Labels("η-RW", {"eta": "η"}, "eta"),
+    "odd_st": Labels("ODD_ST", {"eta": "η", "omega": "ω"}, "eta"),
+    "nspdk": Labels("NSPDK", {"eta": "η", "d": "d"}, "eta"),
+}
+
+
 @cache
+def labels(kernel: str) -> Labels:
+    if kernel in NOTATION:
+        return NOTATION[kernel]
+    from graphgram.kernels import as_kernel
+    from graphgram.kernels.parameters import column
+
+    one = as_kernel(kernel)
+    depth = one.depth_name()
+    found = {column(name): one.symbol(name) for name in one.declared()}
+    return Labels(one.title, found, depth and column(depth))
+
+
 def kernel_title(kernel: str) -> str:
-    title = as_kernel(kernel).title
-    return title.capitalize() if title.islower() else title
+    return labels(kernel).title
 
 
 def symbols(kernel: str, table: pd.DataFrame) -> dict[str, str]:
-    """The table's columns that hold this kernel's parameters, depth first, with their symbols."""
-    one = as_kernel(kernel)
-    found = {column(name): one.symbol(name) for name in one.declared()}
+    """Those of the kernel's symbols whose column in the table is filled."""
+    found = labels(kernel).symbols
     return {name: found[name] for name in found if name in table and table[name].notna().any()}
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from graphgram.papers.oneto.report.published import setting_of
-from graphgram.search.engine import shortlist
+from graphgram.search.shortlist import shortlist
 
 
 def fold_counts(results: pd.DataFrame) -> list[int]:

@@ -118,7 +118,7 @@ def write_grid_tables(
     """Write table1, table2, shortlists, controls, bounds and trends."""
     cv = f"{evidence.fold_counts(grid)[0]}CV"
     error = f"{cv} {_LOSSES[loss]}"
-    paper = "The paper's values are for its own grid, 10CV and the ramp loss."
+    paper = "The paper's values are for its own grid and 10CV. Its scripts use the ramp loss."
 
     table = beside_published(evidence.correlations(grid, loss), "table1")
     _write(
