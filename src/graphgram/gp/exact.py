@@ -11,6 +11,8 @@ import numpy as np
 from scipy import linalg
 from scipy.linalg import blas, lapack
 
+_PANEL = 256  # rows of the factor that are held in double precision at a time
+
 
 @dataclass(frozen=True)
 class Predictor:
@@ -34,8 +36,11 @@ class Predictor:
     def sd(self, k: np.ndarray) -> np.ndarray:
         if self.factor is None or not len(k):
             return np.full(len(k), np.nan)
-        half = blas.dtrmm(1.0, self.factor.astype(np.float64, order="F"), k.T, lower=True)
-        explained = np.einsum("ij,ij->j", half, half) - (1 - k @ self.u) ** 2 * self.doubt
+        explained = -((1 - k @ self.u) ** 2) * self.doubt
+        for top in range(0, k.shape[1], _PANEL):
+            stop = top + _PANEL
+            half = k[:, :stop] @ self.factor[top:stop, :stop].astype(np.float64).T
+            explained += np.einsum("ij,ij->i", half, half)
         return np.sqrt(np.maximum(self.prior - explained, self.noise))
 
 
@@ -87,7 +92,7 @@ class Posterior:
         return self.Y - residuals, np.sqrt(variances)
 
     def predictor(self, signal: float, noise: float, with_variance: bool) -> Predictor:
-        factor = self._inverse.astype(np.float32, order="F") if with_variance else None
+        factor = self._inverse.astype(np.float32, order="C") if with_variance else None
         doubt = float(1 / self.u.sum())
         return Predictor(
             self.constant, self.coefficients, signal + noise, noise, self.u, doubt, factor

@@ -14,6 +14,8 @@ _LOG_CLUTTER = re.compile(
     re.MULTILINE,
 )
 
+REJECTED = "rejected"  # a property in the binary of a molecule whose valences RDKit rejects
+
 
 class Molecule(NamedTuple):
     """The vertices are the atoms in their order, less hydrogen unless there is nothing else."""
@@ -142,4 +144,9 @@ def as_molecule(molecule: Any) -> Molecule:
     remarks = [] if valid else ["with a valence or aromatic ring that RDKit rejects: read as drawn"]
     if 0 in numbers:
         remarks.append("with a wildcard atom, which counts as an element of its own")
-    return Molecule([symbols[z] for z in numbers], bonds, types, molecule.ToBinary(), remarks)
+    binary = molecule.ToBinary()
+    if not valid:
+        marked = rdkit().Chem.Mol(binary)  # without the properties that it came with
+        marked.SetBoolProp(REJECTED, True)
+        binary = marked.ToBinary(rdkit().Chem.PropertyPickleOptions.MolProps)
+    return Molecule([symbols[z] for z in numbers], bonds, types, binary, remarks)

@@ -82,7 +82,7 @@ class Reference:
         self.dense_row = np.full(len(self.keys), -1, np.int32)
         self.dense_row[common] = np.arange(len(common))
         rows, places = features.rows, self.dense_row[columns]
-        self.dense = np.zeros((len(common), n), dtype)
+        self.dense = np.zeros((len(common) + 1, n), dtype)
         self.dense[places[places >= 0], rows[places >= 0]] = values[places >= 0]
         heights[common] = 0
         rare = np.flatnonzero(places < 0)
@@ -167,18 +167,34 @@ def _add_dense(
     dense: np.ndarray,
     min_max: bool,
 ) -> None:
+    """Four features at a time, to spare loads and stores. The dense rows end with one of zeros."""
+    ends, own = np.zeros(len(indptr), np.int64), np.zeros(len(values) + 4 * len(out), values.dtype)
+    rows = np.full(len(own), len(dense) - 1)
+    for g in range(len(out)):
+        end = ends[g]
+        for entry in range(indptr[g], indptr[g + 1]):
+            if places[entry] >= 0:
+                rows[end], own[end] = places[entry], values[entry]
+                end += 1
+        ends[g + 1] = (end + 3) // 4 * 4
     for left in range(0, out.shape[1], TILE):
+        first, stop = np.uint64(left), np.uint64(min(left + TILE, out.shape[1]))
         for g in range(len(out)):
-            total = out[g, left : left + TILE]
-            for entry in range(indptr[g], indptr[g + 1]):
-                if places[entry] >= 0:
-                    value, theirs = values[entry], dense[places[entry], left : left + TILE]
-                    if min_max:
-                        for j in range(len(total)):
-                            total[j] += min(value, theirs[j])
-                    else:
-                        for j in range(len(total)):
-                            total[j] += value * theirs[j]
+            total = out[g]
+            for e in range(ends[g], ends[g + 1], 4):
+                a, b, c, d = own[e], own[e + 1], own[e + 2], own[e + 3]
+                A, B, C, D = (
+                    dense[rows[e]],
+                    dense[rows[e + 1]],
+                    dense[rows[e + 2]],
+                    dense[rows[e + 3]],
+                )
+                if min_max:
+                    for j in range(first, stop):
+                        total[j] += min(a, A[j]) + min(b, B[j]) + min(c, C[j]) + min(d, D[j])
+                else:
+                    for j in range(first, stop):
+                        total[j] += a * A[j] + b * B[j] + c * C[j] + d * D[j]
 
 
 @jit(fastmath={"nnan", "ninf", "nsz"})

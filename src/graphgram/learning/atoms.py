@@ -4,8 +4,9 @@ Saved models depend on the labels. So they come from facts such as the element a
 the rules here, and never from RDKit's hashes or patterns, which change between its versions.
 """
 
+import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,11 @@ from graphgram.graphs import Graphs, label_code
 from graphgram.graphs.molecules import rdkit
 from graphgram.kernels.hashing import chain
 
-FACTS = ("element", "hydrogens", "charge", "in_ring", "aromatic", "isotope", "stereo")
+FACTS = ("element", "hydrogens", "charge", "in_ring", "isotope", "stereo")
 MEASURES = ("mass", "logp", "refractivity", "polar_area", "area", "partial_charge")
 HALOGENS = (9, 17, 35, 53)
 
+_CHARGE, _ISOTOPE = re.compile(r"[+-]\d*[]:]"), re.compile(r"\[\d")
 _CIP_CODES = {code: i for i, code in enumerate("RSrsEZezMPmp", 1)}
 _CIP_STEPS = 1_250_000  # about a second, which only a cage of hundreds of atoms reaches
 
@@ -36,31 +38,48 @@ def without_hydrogens(molecule: Any) -> Any:
     return molecule
 
 
-def atom_table(molecule: Any, has_stereo: bool) -> np.ndarray:
-    """A row for each atom, with the columns FACTS and then MEASURES."""
-    from rdkit.Chem import rdMolDescriptors as calculate
-    from rdkit.Chem.rdPartialCharges import ComputeGasteigerCharges
+def atom_table(molecules: list[Any], smiles: list[str]) -> np.ndarray:
+    """A row for each atom of the molecules, with the columns FACTS and then MEASURES.
 
-    atoms = list(map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms())))
-    table = np.zeros((len(atoms), len(FACTS) + len(MEASURES)))
-    table[:, [0, 1, 2, 3, 4, 5, 7]] = [
-        (
-            *(a.GetAtomicNum(), a.GetTotalNumHs(), a.GetFormalCharge()),
-            *(a.IsInRing(), a.GetIsAromatic(), a.GetIsotope(), a.GetMass()),
-        )
-        for a in atoms
-    ]
-    if has_stereo:
-        table[:, 6] = _cip_codes(molecule, atoms)
-    table[:, 8:10] = calculate._CalcCrippenContribs(molecule)
-    table[:, 10] = calculate._CalcTPSAContribs(molecule)
-    table[:, 11] = list(calculate._CalcLabuteASAContribs(molecule)[0])
-    ComputeGasteigerCharges(molecule)
-    table[:, 12] = [atom.GetDoubleProp("_GasteigerCharge") for atom in atoms]
-    return table
+    A screen spends much of its time here. So RDKit is not asked for what the SMILES rule out, and
+    it does one job on all of the molecules before the next, which is nearly twice as fast.
+    """
+    from rdkit.Chem import Atom, rdMolDescriptors, rdPartialCharges
+
+    sizes = [molecule.GetNumAtoms() for molecule in molecules]
+    starts = np.cumsum([0, *sizes]).tolist()
+    atoms = [m.GetAtomWithIdx(i) for m, n in zip(molecules, sizes, strict=True) for i in range(n)]
+    table = np.zeros((len(FACTS) + len(MEASURES), len(atoms)))
+    element, hydrogens, charge, in_ring, isotope, stereo = table[: len(FACTS)]
+    element[:] = list(map(Atom.GetAtomicNum, atoms))
+    hydrogens[:] = list(map(Atom.GetTotalNumHs, atoms))
+    in_ring[:] = list(map(Atom.IsInRing, atoms))
+    for molecule, text, own in zip(molecules, smiles, map(slice, starts, starts[1:]), strict=True):
+        if _CHARGE.search(text):
+            charge[own] = list(map(Atom.GetFormalCharge, atoms[own]))
+        if _ISOTOPE.search(text):
+            isotope[own] = list(map(Atom.GetIsotope, atoms[own]))
+        if any(mark in text for mark in "@/\\"):
+            _fill_cip_codes(stereo[own], molecule, atoms[own], text)
+    mass, logp, refractivity, polar_area, area, partial_charge = table[len(FACTS) :]
+    mass[:] = _masses()[element.astype(int)]
+    crippen = [pair for m in molecules for pair in rdMolDescriptors._CalcCrippenContribs(m)]
+    logp[:], refractivity[:] = np.array(crippen).T
+    polar_area[:] = [part for m in molecules for part in rdMolDescriptors._CalcTPSAContribs(m)]
+    areas = [rdMolDescriptors._CalcLabuteASAContribs(molecule)[0] for molecule in molecules]
+    area[:] = [parts[i] for parts, n in zip(areas, sizes, strict=True) for i in range(n)]
+    for molecule in molecules:
+        rdPartialCharges.ComputeGasteigerCharges(molecule)
+    partial_charge[:] = [atom.GetDoubleProp("_GasteigerCharge") for atom in atoms]
+    return np.nan_to_num(table.T, posinf=0, neginf=0)  # Metals have no partial charge.
 
 
-def _cip_codes(molecule: Any, atoms: list[Any]) -> list[int]:
+@cache
+def _masses() -> np.ndarray:
+    return np.array(list(map(rdkit().Chem.GetPeriodicTable().GetAtomicWeight, range(119))))
+
+
+def _fill_cip_codes(codes: np.ndarray, molecule: Any, atoms: list[Any], smiles: str) -> None:
     """R or S for a stereocentre, and E or Z for both ends of a double bond."""
     from rdkit.Chem.rdCIPLabeler import AssignCIPLabels
 
@@ -69,12 +88,12 @@ def _cip_codes(molecule: Any, atoms: list[Any]) -> list[int]:
 
     with suppress(RuntimeError, ValueError):  # The quicker, older codes then stay.
         AssignCIPLabels(molecule, maxRecursiveIterations=_CIP_STEPS)
-    codes = list(map(code, atoms))
-    for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
-        if found := code(bond):
-            for end in (bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()):
-                codes[end] += 16 * found
-    return codes
+    if "@" in smiles:
+        codes[:] = list(map(code, atoms))
+    if "/" in smiles or "\\" in smiles:
+        for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
+            if found := code(bond):
+                codes[[bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()]] += 16 * found
 
 
 class Atoms:
@@ -102,6 +121,10 @@ class Atoms:
         return np.bincount(self.sources[counted], minlength=len(self.degree))
 
     @cached_property
+    def aromatic(self) -> np.ndarray:
+        return self.around(bond="AROMATIC") > 0
+
+    @cached_property
     def saturated(self) -> np.ndarray:
         return self.around(bond="SINGLE") == self.degree
 
@@ -109,7 +132,7 @@ class Atoms:
     def roles(self) -> dict[str, np.ndarray]:
         """What an atom can do in a binding site."""
         carbon, nitrogen, oxygen = self.are(6), self.are(7), self.are(8)
-        has_h, aromatic, neutral = self.hydrogens > 0, self.aromatic > 0, self.charge == 0
+        has_h, aromatic, neutral = self.hydrogens > 0, self.aromatic, self.charge == 0
         acyl = self.are(6, 15, 16) & (self.around(self.are(7, 8, 16), "DOUBLE") > 0)
         amine = nitrogen & self.saturated & (self.around(carbon & self.saturated) == self.degree)
         amidine = carbon & (self.around(nitrogen, "SINGLE") > 0) & ~aromatic

@@ -21,6 +21,8 @@ class Bank:
 
     def compare(self, graphs: Graphs) -> list[np.ndarray]:
         """A float32 matrix for each view, with a row for each of these graphs."""
+        if len(graphs) <= BATCH:
+            return [similarity.compare(graphs) for similarity in self.similarities]
         shape = len(graphs), len(self.graphs)
         matrices = [np.empty(shape, np.float32) for _ in self.views]
         for top in range(0, len(graphs), BATCH):

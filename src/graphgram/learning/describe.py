@@ -8,10 +8,11 @@ import numpy as np
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
 from graphgram.graphs.convert import as_graphs
-from graphgram.graphs.molecules import rdkit
+from graphgram.graphs.molecules import REJECTED, rdkit
 from graphgram.kernels import WeisfeilerLehman
-from graphgram.learning.atoms import FACTS, MEASURES, Atoms, atom_table, codes_of, without_hydrogens
+from graphgram.learning.atoms import Atoms, atom_table, codes_of, without_hydrogens
 
+_BATCH = 250  # molecules that RDKit holds at a time
 _ROUNDS = 8  # of WL, to tell graphs apart
 
 
@@ -33,42 +34,50 @@ def describe(X: Any, strip_salts: bool = False) -> Graphs:
     if not is_molecules(graphs):
         return replace(graphs, graph_data={"identity": _digests(graphs)})
     with rdkit().rdBase.BlockLogs():
+        tops = range(0, len(graphs), _BATCH)
+        return Graphs.concatenate([_described(graphs[t : t + _BATCH], strip_salts) for t in tops])
+
+
+def _described(graphs: Graphs, strip_salts: bool) -> Graphs:
+    try:
         return _described_molecules(graphs, strip_salts)
+    except (RuntimeError, ValueError) as error:
+        if len(graphs) > 1:  # One by one, to name the molecule at fault.
+            return Graphs.concatenate([_described(graph, strip_salts) for graph in graphs])
+        cause = " ".join(str(error).split())[:120]
+        raise InputError(f"graph {graphs.ids[0]}: RDKit cannot describe it ({cause})") from error
 
 
 def _described_molecules(graphs: Graphs, strip_salts: bool) -> Graphs:
     chem, given_sizes = rdkit().Chem, graphs.sizes
-    checks = chem.SANITIZE_PROPERTIES | chem.SANITIZE_KEKULIZE
-    tables, origins, facts = [np.empty((0, len(FACTS + MEASURES)))], [], []
-    for binary, name in zip((graphs.graph_data or {})["molecule"], graphs.ids, strict=True):
-        try:
-            molecule = without_hydrogens(chem.Mol(binary))
-            kept = range(molecule.GetNumAtoms())
-            if strip_salts:
-                molecule, kept = _parent(molecule)
-            smiles = chem.MolToSmiles(molecule)
-            bad = bool(chem.DetectChemistryProblems(molecule, checks))
-            facts.append((smiles, molecule.ToBinary(), bad))
-            tables.append(atom_table(molecule, any(mark in smiles for mark in "@/\\")))
-        except (RuntimeError, ValueError) as error:
-            cause = " ".join(str(error).split())[:120]
-            raise InputError(f"graph {name}: RDKit cannot describe it ({cause})") from error
-        origins += kept
-    identities, binaries, bad_valence = zip(*facts, strict=True)
+    molecules = list(map(chem.Mol, (graphs.graph_data or {})["molecule"]))
+    bad_valence = np.array([molecule.HasProp(REJECTED) for molecule in molecules], dtype=bool)
+    molecules = list(map(without_hydrogens, molecules))
+    origins = [range(size) for size in given_sizes.tolist()]
     if strip_salts:
-        graphs = replace(as_graphs(list(map(chem.Mol, binaries))), ids=graphs.ids)
-    table = np.nan_to_num(np.vstack(tables), posinf=0, neginf=0)  # metals have no partial charge
-    nodes = {"atom_table": table, "origin": np.array(origins)}
-    return replace(
-        graphs,
-        node_data=nodes | Atoms(replace(graphs, node_data=nodes)).labellings(),
-        graph_data={
-            "identity": np.array(identities, dtype=object),
-            "molecule": np.array(binaries, dtype=object),
-            "bad_valence": np.array(bad_valence),
-            "given_size": given_sizes,
-        },
-    )
+        molecules, origins = map(list, zip(*map(_parent, molecules), strict=True))
+        graphs = replace(as_graphs(molecules), ids=graphs.ids)
+    smiles = list(map(_canonical, molecules))
+    graph_data = {
+        "identity": np.array(smiles, dtype=object),
+        "molecule": np.array([molecule.ToBinary() for molecule in molecules], dtype=object),
+        "bad_valence": bad_valence,
+        "given_size": given_sizes,
+    }
+    nodes = {"atom_table": atom_table(molecules, smiles), "origin": np.concatenate(origins)}
+    labellings = Atoms(replace(graphs, node_data=nodes)).labellings()
+    return replace(graphs, node_data=nodes | labellings, graph_data=graph_data)
+
+
+def _canonical(molecule: Any) -> str:
+    """The SMILES that all spellings share. Atom map numbers are only spelling, and are removed."""
+    chem = rdkit().Chem
+    if ":" not in (smiles := chem.MolToSmiles(molecule)):
+        return smiles
+    for atom in molecule.GetAtoms():
+        atom.SetAtomMapNum(0)
+    chem.AssignStereochemistry(molecule, cleanIt=True, force=True)
+    return chem.MolToSmiles(molecule)
 
 
 def _parent(molecule: Any) -> tuple[Any, Any]:

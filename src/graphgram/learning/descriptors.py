@@ -39,7 +39,7 @@ def _contributions(atoms: Atoms) -> Iterator[np.ndarray]:
     yield from (~carbon, atoms.are(7), oxygen, atoms.are(16), atoms.are(*HALOGENS[1:]))
     yield from (carbon & atoms.saturated, atoms.aromatic * ~carbon, atoms.in_ring - atoms.aromatic)
     yield from (ends & atoms.saturated, atoms.degree == 1, atoms.degree > 2, atoms.degree > 3)
-    yield from (atoms.degree / 2 - 1, atoms.around(atoms.aromatic > 0, "AROMATIC") > 2)
+    yield from (atoms.degree / 2 - 1, atoms.around(bond="AROMATIC") > 2)
     yield from atoms.roles.values()
     for name, edges in _BINS.items():
         bins = np.searchsorted(edges, getattr(atoms, name).round(_DECIMALS), side="right")

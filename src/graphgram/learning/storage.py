@@ -86,7 +86,7 @@ def model_from_arrays(description: Any, arrays: Any, kernels: Mapping[str, Any])
     for t, target in enumerate(targets):
         rows, factor = arrays[f"rows_{t}"], None
         if f"factor_{t}" in arrays:
-            factor = np.zeros((len(rows), len(rows)), np.float32, order="F")
+            factor = np.zeros((len(rows), len(rows)), np.float32)
             factor[np.tri(len(rows), dtype=bool)] = arrays[f"factor_{t}"]
         predictor = Predictor(
             **{name: arrays[f"{name}_{t}"] for name in ("constant", "coefficients", "u")},
