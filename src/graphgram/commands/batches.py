@@ -1,10 +1,9 @@
-"""Work through many records: in batches, in several processes, and past a record that fails."""
+"""Work through many records: in batches, with a progress bar, and past a record that fails."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from joblib import Parallel, delayed, parallel_config
 from tqdm import tqdm
 
 from graphgram.errors import InputError
@@ -48,15 +47,6 @@ def apply_to_valid(function: Callable[[Graphs], T], records: list[Record]) -> li
             return []
     half = len(records) // 2
     return apply_to_valid(function, records[:half]) + apply_to_valid(function, records[half:])
-
-
-def in_order(
-    function: Callable[..., T], tasks: Iterable[tuple[Any, ...]], jobs: int
-) -> Iterator[T]:
-    """The function's result for each tuple of arguments, from `jobs` processes."""
-    with parallel_config("loky", inner_max_num_threads=1):
-        run = Parallel(jobs, return_as="generator", batch_size=1, max_nbytes=None)
-    yield from run(delayed(function)(*task) for task in tasks)
 
 
 def progress(doing: str, total: int | None, done: int, note: Note) -> tqdm:

@@ -3,11 +3,12 @@
 import shutil
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from graphgram._utils.files import PathLike
 from graphgram.commands import fit_outputs, fit_shards, outputs
-from graphgram.commands.batches import Note, in_order, progress, silent
+from graphgram.commands.batches import Note, progress, silent
 from graphgram.commands.fit_finish import finish
 from graphgram.commands.fit_inputs import (
     Account,
@@ -18,6 +19,7 @@ from graphgram.commands.fit_inputs import (
     read_input,
 )
 from graphgram.commands.fit_plan import split_input
+from graphgram.commands.workers import in_order
 from graphgram.io.columns import Columns
 from graphgram.learning.describe import is_molecules
 from graphgram.learning.evaluation import Evaluation
@@ -74,9 +76,9 @@ def _in_shards(
         note("Choosing the landmarks and weighing the kernels.")
         fit_shards.learn_basis(work, jobs, skip_invalid)
     todo = [i for i in range(len(sizes)) if not fit_shards.is_done(plan, plan.sums_file(i))]
-    tasks = [(work.absolute(), shard, skip_invalid) for shard in todo]
+    sum_shard = partial(fit_shards.sum_shard, work, skip_invalid=skip_invalid)
     with progress("summing", sum(sizes), sum(sizes) - sum(sizes[i] for i in todo), note) as bar:
-        for shard, _ in zip(todo, in_order(fit_shards.sum_shard, tasks, jobs), strict=True):
+        for shard, _ in zip(todo, in_order(sum_shard, todo, jobs), strict=True):
             bar.update(sizes[shard])
     note("Solving, and predicting the held-out rows.")
     return finish(work, skip_invalid)

@@ -4,7 +4,7 @@ Each step uses one BLAS thread, so that it rounds alike in any process and besid
 """
 
 from dataclasses import asdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from graphgram.commands import shard_files
-from graphgram.commands.batches import in_order
 from graphgram.commands.fit_inputs import Account, check_targets, described
 from graphgram.commands.fit_plan import BATCH, Line, Plan, read_shard
+from graphgram.commands.workers import in_order
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
 from graphgram.kernels import KERNELS
@@ -53,7 +53,7 @@ def learn_basis(folder: Path, jobs: int = 1, skip_invalid: bool = True) -> None:
     plan = Plan.read(folder)
     batches = [list(run) for run in shard_files.runs(read_shard(plan.candidates_file), BATCH // 2)]
     parts, lines, settings = [], [], plan.settings
-    results = in_order(parsed, ((plan, batch) for batch in batches), jobs)
+    results = in_order(partial(parsed, plan), batches, jobs)
     for batch, (graphs, valid, account) in zip(batches, results, strict=True):
         if not skip_invalid:
             account.refuse_invalid()

@@ -1,7 +1,5 @@
 """`graphgram predict` as one function: a row for every record of a file, as it streams past."""
 
-from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -9,39 +7,19 @@ from threadpoolctl import threadpool_limits
 
 from graphgram._utils.files import PathLike
 from graphgram.commands import outputs
-from graphgram.commands.batches import Note, apply_to_valid, batches, in_order, progress, silent
-from graphgram.commands.predictors import FitPredictor, Predictor, Row, Tally, open_predictor
+from graphgram.commands.batches import Note, apply_to_valid, batches, progress, silent
+from graphgram.commands.predictors import FitPredictor, Predictor, Tally, open_predictor
+from graphgram.commands.workers import in_order
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
 from graphgram.io.columns import Columns, find
 from graphgram.io.datasets import remarks_as_notes
 from graphgram.io.formats import open_source
-from graphgram.io.records import Record, Source, collect
-from graphgram.models.folder import read_description
+from graphgram.io.records import Source, collect
 from graphgram.report.fit_explanations import MAX_DRAWINGS, write_explanations
 from graphgram.report.rows import format_note, row_writer
 
 _MODEL_FILES = ("model.json", "weights-*.npz", "model/*")
-
-
-@lru_cache(maxsize=1)
-def _opened(folder: Path, checksum: str) -> Predictor:
-    """A worker opens a model once. The checksum tells it from an earlier one in that folder."""
-    return open_predictor(folder)
-
-
-def _worker_rows(folder: Path, checksum: str, raws: list[Record]) -> tuple[list[Row], Tally]:
-    return _opened(folder, checksum).rows(raws)
-
-
-def _rows(
-    predictor: Predictor, folder: Path, source: Source, jobs: int
-) -> Iterator[tuple[list[Row], Tally]]:
-    if jobs == 1:
-        return map(predictor.rows, batches(source.raws()))
-    checksum = read_description(folder)[1]["weights_sha256"]
-    tasks = ((folder.absolute(), checksum, batch) for batch in batches(source.raws()))
-    return in_order(_worker_rows, tasks, jobs)
 
 
 def check_kind(predictor: Predictor, source: Source) -> None:
@@ -135,7 +113,7 @@ def predict(
         row_writer(out, predictor.header, format) as write,
         progress("predicting", None, 0, note) as bar,
     ):
-        for rows, part in _rows(predictor, folder, source, jobs):
+        for rows, part in in_order(predictor.rows, batches(source.raws()), jobs):
             write(rows)
             tally.add(part)
             bar.update(part.total)
