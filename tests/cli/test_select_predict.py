@@ -9,10 +9,11 @@ import pytest
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from graphgram import PreselectionSearchCV, read_graphs
-from graphgram.cli import main, select
+from graphgram.cli import main
+from graphgram.commands import select
 from graphgram.kernels import limits
+from graphgram.models import load_model
 from graphgram.search import assessment, engine
-from graphgram.search.model import load_model
 
 pytest.importorskip("rdkit")
 
@@ -56,7 +57,7 @@ def test_the_estimate_is_that_of_scikit_learns_nested_cross_validation(chosen):
     assert found["best"]["C"] == search.best_params_["C"]
     assert (found["n_graphs"], found["n_skipped"], found["classes"]) == (80, 0, ["alert", "clear"])
     assert found["majority_accuracy"] == 44 / 80
-    saved = load_model(chosen / "model").classifier
+    saved = load_model(chosen / "model")
     assert np.array_equal(saved.decision_function(graphs), search.decision_function(graphs))
     assert len(table(chosen / "grid.tsv")) == found["n_configurations"]
 
@@ -206,7 +207,7 @@ def test_predict_has_a_row_for_every_record(chosen, tmp_path, monkeypatch):
     assert [row["status"] == "ok" for row in found] == [True, False, False, False, True]
     assert found[1]["prediction"] == found[1]["score"] == "" and "line 3" in found[1]["status"]
     assert found[0]["prediction"] == "alert" and float(found[0]["score"]) < 0
-    intercept = load_model(chosen).classifier.intercept_[0]
+    intercept = load_model(chosen).intercept_[0]
     assert float(found[4]["score"]) == pytest.approx(intercept, rel=1e-5)
 
 

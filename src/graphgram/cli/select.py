@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from graphgram.cli import columns, common
-from graphgram.commands.select import PROGRESS as PROGRESS
 from graphgram.commands.select import select
 from graphgram.errors import InputError
 from graphgram.io.values import parse_number

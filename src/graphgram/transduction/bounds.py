@@ -9,6 +9,7 @@ from graphgram.errors import InputError
 from graphgram.graphs.network import Network, as_network
 from graphgram.transduction.blocks import Blocks
 from graphgram.transduction.labels import as_labels
+from graphgram.transduction.ls_kernel import ls_kernel
 from graphgram.transduction.margin import Labelled, fit_margin
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
 from graphgram.transduction.theta import Theta, lovasz_theta
@@ -62,12 +63,12 @@ def transduction_bound(graph: Any, y: Any, C: float = 1.0, *, delta: float = 0.0
     if not (0 < C < np.inf and 0 < delta < 1):
         raise InputError(f"C must be above 0 and delta between 0 and 1, not {C} and {delta}")
     network = as_network(graph)
-    labels = as_labels(y, network.n)
+    labels = as_labels(y, network.n, network.names)
     if len(labels.classes) > 2:
         raise InputError(f"the bound is for two classes, not {len(labels.classes)}")
     require_memory(network.n, network.n**2 / 5, MAX_GIGABYTES, advice="")
-    gram = Labelled(network, labels.vertices, labels.signs[0]).gram(network.ls_kernel)
-    _, largest = Blocks(network).repair(network.ls_kernel)
+    gram = Labelled(network, labels.vertices, labels.signs[0]).gram(ls_kernel(network))
+    _, largest = Blocks(network).repair(ls_kernel(network))
     return theorem1_bound(
         gram, labels.signs[0], C, largest, network.n, fixed_kernel=True, delta=delta
     )

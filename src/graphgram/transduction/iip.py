@@ -13,6 +13,7 @@ from scipy.linalg import eigh
 
 from graphgram.graphs.network import Network
 from graphgram.transduction.blocks import compose, decompose, water_level
+from graphgram.transduction.ls_kernel import ls_kernel
 from graphgram.transduction.margin import Labelled, fit_margin
 from graphgram.transduction.splitting import Solution, solve_exact
 
@@ -49,7 +50,7 @@ class Iterate:
     @classmethod
     def start(cls, network: Network, dtype: type = np.float64) -> "Iterate":
         """The LS kernel. All that follows from it has its precision."""
-        return cls(network, _dense(network, network.ls_kernel.astype(dtype)))
+        return cls(network, _dense(network, ls_kernel(network).astype(dtype)))
 
     def moved(self, change: np.ndarray, steps: int) -> "Iterate":
         """Lines 7 and 8 of Algorithm 2, for a run of `steps` steps."""

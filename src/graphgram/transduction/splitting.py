@@ -12,6 +12,7 @@ import numpy as np
 
 from graphgram.transduction.anderson import Anderson
 from graphgram.transduction.blocks import Blocks, compose, decompose, decompose_ends, water_level
+from graphgram.transduction.ls_kernel import ls_kernel
 from graphgram.transduction.margin import Labelled, fit_margin
 
 # Down to this gap single precision finds the kernel. The bounds are always computed in double.
@@ -41,7 +42,7 @@ def solve_exact(problem: Labelled, C: float, beta: float, tol: float, max_iter: 
     """The paper's objective (μ = 0). K_SS ⊕ I is optimal, so only the subgraph on S is solved."""
     inner = Labelled(problem.subgraph, np.arange(len(problem.y)), problem.y)
     # The value does not depend on the labels, and this start suits any of them.
-    start = inner.network.ls_kernel * inner.y[inner.network.rows] * inner.y[inner.network.cols]
+    start = ls_kernel(inner.network) * inner.y[inner.network.rows] * inner.y[inner.network.cols]
     found = solve(inner, start, C, beta, 0.0, tol, max_iter)
     values = np.zeros(len(problem.network.rows))
     values[problem.edges] = found.values

@@ -13,7 +13,8 @@ from sklearn.preprocessing import StandardScaler
 from graphgram.errors import InputError
 from graphgram.graphs.network import Network, as_network
 from graphgram.io.archives import members, plain_member
-from graphgram.io.vertex_labels import read_labelled_networks
+from graphgram.io.network_data import read_networks
+from graphgram.io.network_options import NetworkOptions
 from graphgram.papers.datasets import registry
 from graphgram.papers.shivanna.data import Data
 from graphgram.papers.shivanna.plan import LIBSVM, Source, source_of
@@ -57,7 +58,7 @@ def prepare(recipe: Mapping[str, Any], paths: Sequence[str]) -> Data:
 
 
 def _read(name: str, graphs: Sequence[str], labels: str, column: str | None) -> Data:
-    found = read_labelled_networks(graphs, labels, column)
+    found = read_networks(graphs, labels, NetworkOptions(label=column))
     for note in found.notes:
         print(f"note: {note}")
     if np.sum(found.codes >= 0) <= len(found.classes):

@@ -13,6 +13,7 @@ from graphgram.transduction import bounds
 from graphgram.transduction.baselines import GraphBaseline
 from graphgram.transduction.blocks import Blocks
 from graphgram.transduction.labels import as_labels
+from graphgram.transduction.ls_kernel import ls_kernel
 from graphgram.transduction.margin import Labelled
 from graphgram.transduction.spore import Spore
 
@@ -22,14 +23,14 @@ C_GRID = np.logspace(-4, 1, 26)
 def run(data: Data, settings: Settings) -> pd.DataFrame:
     data, network = data.two_class(), data.networks[0]
     theta, complement = map(float, bounds.both_thetas(network))
-    _, largest = Blocks(network).repair(network.ls_kernel)
+    _, largest = Blocks(network).repair(ls_kernel(network))
     known = int(np.sum(data.y >= 0))
     rows = []
     for draw in settings["draws"]:
         shown = draw_labels(data, settings["seed"], draw, (known // 2) / known)
         labels = as_labels(shown, network.n)
         y, m = labels.signs[0], len(labels.vertices)
-        gram = Labelled(network, labels.vertices, y).gram(network.ls_kernel)
+        gram = Labelled(network, labels.vertices, y).gram(ls_kernel(network))
         bound, best_C = min(
             (bounds.theorem1_bound(gram, y, C, largest, network.n, fixed_kernel=True).total, C)
             for C in C_GRID
