@@ -55,7 +55,8 @@ transduction:
   neighbours: 10
   max_vertices: 100
   methods: [spore, spore-cv, spore-theta, spore-iip, spore-exact,
-            ls, laplacian, normalized-laplacian, label-spreading]
+            ls, laplacian, normalized-laplacian, label-spreading,
+            spore-iip-cv, auto, auto-features, svc, largest-class]
   spore: {C: 1, beta: 1, mu: 1, tol: 1.0e-3, steps: 10}
   draws: 10
   fewer_draws: {}

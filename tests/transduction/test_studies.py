@@ -1,5 +1,7 @@
 """The workflow's experiments, their tables and figures, and the check of their record."""
 
+import re
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -7,27 +9,35 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from sklearn.svm import SVC
+from stored.release import snakemake
 
 from graphgram import InputError
 from graphgram.papers.datasets import registry
-from graphgram.papers.pipeline.results import read_result, write_result
+from graphgram.papers.pipeline.results import gather, read_result, write_result
+from graphgram.papers.shivanna import rivals
 from graphgram.papers.shivanna.data import load_data, save_data
 from graphgram.papers.shivanna.draws import accuracy, draw_labels
-from graphgram.papers.shivanna.plan import STUDIES, Plan, source_of
+from graphgram.papers.shivanna.plan import (
+    NEED_FEATURES,
+    ONE_GRAPH,
+    STUDIES,
+    Plan,
+    methods_at,
+    source_of,
+)
 from graphgram.papers.shivanna.prepare import prepare
 from graphgram.papers.shivanna.report import tables
 from graphgram.papers.shivanna.report.figures import DRAWERS
 from graphgram.papers.shivanna.verify import verify_all
 
 ROOT = Path(__file__).parents[2]
-ADDED = ["spore-iip-cv", "svc", "largest-class"]
 
 
 def plan(**changes):
     block = yaml.safe_load((ROOT / "config" / "config.yaml").read_text())["transduction"]
     block |= {"datasets": ["wdbc", "quadrants-3-8-noise"], "max_vertices": 30, "draws": 2}
     block |= {"fraction": 0.2, "curve": [0.4]}
-    block["methods"] = list(dict.fromkeys([*block["methods"], *ADDED]))
     block["spore"]["steps"] = 2
     block["studies"] |= {"datasets": ["wdbc"], "draws": 2, "steps": 5, "sizes": [20, 30]}
     return Plan(block | changes, seed=0)
@@ -69,9 +79,53 @@ def test_each_study_has_the_rows_that_its_settings_ask_for(jobs):
     assert jobs["multigraph"][0].groupby("draw")["weight"].sum().tolist() == pytest.approx(
         [1, 1], abs=1e-3
     )
+    tuning = plan().settings("tuning", "wdbc", "all")
+    assert [len(methods_at(tuning, 30, draw)) for draw in range(3)] == [2, 2, 1]
     steps = jobs["steps"][0]
     assert len(steps) == 2 * 6
     assert (steps["objective"] >= steps["optimum"]).all()
+
+
+def test_the_rivals_score_as_their_plain_definitions(jobs):
+    rows, settings = jobs["rivals"]
+    data = prepare(settings["data"], [])
+    for row in rows[rows["method"].isin(["svc", "largest-class"])].itertuples():
+        shown = draw_labels(data, 0, row.draw, row.fraction)
+        X, known = data.features, shown >= 0
+        if row.method == "svc":
+            expected = SVC().fit(X[known], shown[known]).score(X[~known], data.y[~known])
+        else:
+            share = shown[known].mean()
+            expected = 0.5 if share == 0.5 else np.mean(data.y[~known] == (share > 0.5))
+        assert row.accuracy == pytest.approx(expected, abs=1e-5)
+    without = rivals.run(replace(data, features=None), settings | {"draws": [0], "curve": []})
+    assert without["method"].tolist() == ["auto", "largest-class"]
+
+
+def test_added_methods_change_no_other_row_of_the_table(jobs, tmp_path):
+    def table(studies):
+        rows = pd.concat([jobs[study][0] for study in studies])
+        network = rows[~rows["method"].isin(NEED_FEATURES)]
+        network = network.assign(dataset="network", accuracy=network["accuracy"] / 2)
+        tables.write_accuracy(pd.concat([rows, network]), tmp_path / "t", False)
+        return pd.read_csv(tmp_path / "t.tsv", sep="\t").set_index(["dataset", "method"])
+
+    before, after = table(["accuracy"]), table(ONE_GRAPH)
+    pd.testing.assert_frame_equal(after.loc[before.index], before)
+    assert set(after.loc["wdbc"].index) - set(after.loc[tables.MEAN].index) == set(NEED_FEATURES)
+
+
+def test_a_graph_too_large_to_tune_adds_no_rows(jobs, tmp_path):
+    rows, settings = jobs["tuning"]
+    study = import_module("graphgram.papers.shivanna.tuning")
+    none = study.run(prepare(settings["data"], []), settings | {"small": 10})
+    for name, table in (("none", none), ("some", rows)):
+        write_result(table, tmp_path / f"{name}.tsv", settings, {})
+    gather([tmp_path / "none.tsv", tmp_path / "some.tsv"], tmp_path / "all.tsv")
+    found = tables.read_rows([tmp_path / "none.tsv", tmp_path / "all.tsv"])
+    assert found[found["headline"]]["accuracy"].tolist() == rows["accuracy"][::2].tolist()
+    with pytest.raises(InputError, match="none of them runs"):
+        tables.read_rows([tmp_path / "none.tsv"])
 
 
 def test_a_draw_does_not_depend_on_the_others_in_its_job(jobs):
@@ -139,6 +193,9 @@ def test_prepared_data_round_trip_and_damage_is_named(tmp_path):
     assert list(loaded.graphs) == list(data.graphs)
     for before, after in zip(data.networks, loaded.networks, strict=True):
         assert (before.adjacency != after.adjacency).nnz == 0
+    assert loaded.features is None
+    save_data(path, wine := prepare(plan().recipe("wine"), []))
+    np.testing.assert_array_equal(load_data(path).features, wine.features)
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(InputError, match=r"graphs\.npz: damaged"):
         load_data(path)
@@ -151,6 +208,16 @@ def test_a_users_own_networks_join_the_studies():
     assert own.parts("multigraph") == [("office", "draw0"), ("office", "draw1")]
     data = prepare(own.recipe("office"), [*graphs, labels])
     assert (len(data.y), np.sum(data.y >= 0), len(data.graphs)) == (38, 12, 2)
+
+
+def test_a_table_for_a_users_own_network_runs_no_unrelated_study(tmp_path):
+    office = {"graphs": [str(ROOT / "examples" / "office-mail.csv")]}
+    office["labels"] = str(ROOT / "examples" / "office-labels.csv")
+    block = {"datasets": [], "own_networks": {"office": office}, "methods": ["spore", "auto"]}
+    (tmp_path / "own.yaml").write_text(yaml.safe_dump({"transduction": block}))
+    words = "results/tables/transduction.tsv", "--dry-run", "--configfile", tmp_path / "own.yaml"
+    jobs = re.findall(r"study=(\w+), dataset=([\w-]+)", snakemake(tmp_path, *words))
+    assert set(jobs) == {("accuracy", "office"), ("rivals", "office")}
 
 
 def test_an_unknown_data_set_is_named():

@@ -41,7 +41,7 @@ def on_each_draw(
     """
     rows = []
     for draw in settings["draws"]:
-        for fraction, method in methods_at(settings, len(data.y)):
+        for fraction, method in methods_at(settings, len(data.y), draw):
             shown = draw_labels(data, settings["seed"], draw, fraction)
             key = data.name, draw, fraction, method, fraction == settings["fraction"]
             rows.append(dict(zip(_KEY, key, strict=True)) | fit(method, shown))

@@ -151,6 +151,8 @@ class Plan:
         common["fraction"] = block["fraction"]
         if study in ONE_GRAPH:
             common["methods"] = self.methods(study)
+            if study == "tuning":  # It is slow, so the figure gets fewer draws than the table.
+                common["curve_draws"] = studies["draws"]
             return common | {"curve": block["curve"], "small": block["small"]}
         extras: dict[str, dict[str, Any]] = {
             "multigraph": {"iip": "spore-iip" in block["methods"], "small": block["small"]},
@@ -179,10 +181,11 @@ class Plan:
         return Needs(megabytes, 10 + 3 * seconds / 60)
 
 
-def methods_at(settings: Settings, n: int) -> list[tuple[float, str]]:
+def methods_at(settings: Settings, n: int, draw: int) -> list[tuple[float, str]]:
     """The fractions and methods of a study on one graph with `n` vertices."""
     small = n <= settings["small"]
-    fractions = [settings["fraction"], *(settings["curve"] if small else [])]
+    on_curve = small and draw < settings.get("curve_draws", math.inf)
+    fractions = [settings["fraction"], *(settings["curve"] if on_curve else [])]
     return [
         (fraction, method)
         for fraction in dict.fromkeys(fractions)

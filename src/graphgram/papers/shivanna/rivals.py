@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 from graphgram.papers.shivanna.data import Data
 from graphgram.papers.shivanna.draws import measure, on_each_draw
 from graphgram.papers.shivanna.plan import NEED_FEATURES, Settings
+from graphgram.transduction.auto import VertexClassifier
 from graphgram.transduction.base import Transducer
 from graphgram.transduction.labels import as_labels
 
@@ -23,10 +24,14 @@ class Rival(Transducer):
         labels = as_labels(y, len(y))
         if self.method == "largest-class":  # Of the revealed labels.
             scores = np.tile(np.bincount(labels.codes), (len(y), 1))
-        else:
+        elif self.method == "svc":
             assert data.features is not None
             svc = SVC().fit(data.features[labels.vertices], labels.codes)
             scores = np.eye(len(labels.classes))[svc.predict(data.features)]
+        else:
+            features = data.features if self.method == "auto-features" else None
+            model = VertexClassifier(folds=0).fit(data.networks[0], y, features=features)
+            scores = model.label_distributions_ * (model.status_ != "undetermined")[:, None]
         self._record(labels, scores, fill_along=[])
         return self
 
