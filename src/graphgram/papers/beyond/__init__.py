@@ -1,0 +1,1 @@
+"""Our own methods beside their peers and published figures. Neither paper has these experiments."""

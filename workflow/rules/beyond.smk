@@ -1,0 +1,55 @@
+# Our own methods beside their peers. Only the target `beyond` computes these.
+
+BEYOND_SETS = {"potency": [name for name in registry.names() if name.startswith("CHEMBL")]}
+
+
+def beyond_parts(suffix):
+    return lambda wildcards: [
+        f"results/beyond/{wildcards.study}/{name}.{suffix}" for name in BEYOND_SETS[wildcards.study]
+    ]
+
+
+rule fit_potency:
+    """Our regressor on one potency set, with the set's own split."""
+    input:
+        lambda wildcards: downloads(wildcards.dataset),
+    output:
+        table="results/beyond/potency/{dataset}.tsv",
+        provenance="results/beyond/potency/{dataset}.json",
+    log:
+        "results/logs/fit_potency/{dataset}.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(matrix_memory),
+        runtime=growing(10),
+    params:
+        code=code_digest("fit_potency.py"),
+    script:
+        "../../scripts/fit_potency.py"
+
+
+rule gather_beyond:
+    """Join the data sets of one comparison into one table."""
+    input:
+        parts=beyond_parts("tsv"),
+        provenance=beyond_parts("json"),
+    output:
+        table="results/beyond/{study}.tsv",
+        provenance="results/beyond/{study}.json",
+    log:
+        "results/logs/gather_beyond/{study}.log",
+    wildcard_constraints:
+        study="|".join(BEYOND_SETS),
+    localrule: True
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(5),
+    params:
+        code=code_digest("gather_parts.py", "papers.pipeline.results"),
+    script:
+        "../../scripts/gather_parts.py"

@@ -1,0 +1,44 @@
+# Four ways to choose a kernel, by their error and their time
+
+
+def middle_points(kernel):
+    """The middle of a kernel's grid, after the point before it, with which it shares work."""
+    points = grid_points(config, kernel)
+    middle = {}
+    for name in points[0]:
+        values = list(dict.fromkeys(point[name] for point in points))
+        middle[name] = values[len(values) // 2]
+    return points[: points.index(middle) + 1][-2:]
+
+
+# The two largest grids take most of the time, so the sample comes from them.
+SAMPLED = sorted(KERNELS, key=lambda kernel: -len(grid_points(config, kernel)))[:2]
+
+
+rule weigh_evidence:
+    """Our learner on the paper's folds, and a sample of the paper's searches on the same clock."""
+    input:
+        graphs="results/datasets/{dataset}.npz",
+        summary="results/datasets/{dataset}.json",
+    output:
+        evidence="results/selection/{dataset}/evidence.tsv",
+        pace="results/selection/{dataset}/pace.tsv",
+        provenance=expand("results/selection/{{dataset}}/{name}.json", name=["evidence", "pace"]),
+    log:
+        "results/logs/weigh_evidence/{dataset}.log",
+    priority: lambda wildcards: in_turn(wildcards, 8)
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(matrix_memory),
+        runtime=growing(matrix_minutes(lambda wildcards: 8)),
+    params:
+        settings={
+            "sample": {kernel: middle_points(kernel) for kernel in SAMPLED},
+            "protocols": {kernel: protocol_of(config, kernel) for kernel in SAMPLED},
+        },
+        code=code_digest("weigh_evidence.py"),
+        kernels=lambda wildcards: [kernel_digest("evaluate_grid.py", k)(wildcards) for k in SAMPLED],
+    script:
+        "../../scripts/weigh_evidence.py"
