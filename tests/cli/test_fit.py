@@ -180,6 +180,7 @@ def test_graphs_that_are_no_molecules(numbers, tmp_path, capsys):
     "frame, words, message",
     [
         (SMALL.head(4), [], "has 4 usable values"),
+        (SMALL.assign(smiles="C1C"), ["--skip-invalid"], "100 (line 2: cannot parse"),
         (SMALL.assign(potency=1.5), [], "only one value"),
         (SMALL.assign(potency=range(100)), [], "--task"),
         (SMALL, ["--split", "year"], "no column is named 'year'"),

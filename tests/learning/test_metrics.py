@@ -57,6 +57,12 @@ def test_knowing_only_the_training_frequencies_is_chance_and_not_below():
     assert not found["better_than_trivial"]
 
 
+def test_beating_a_trivial_predictor_that_the_folds_mislead_does_not_count():
+    y = np.arange(40) // 20
+    found = metrics.assess(Targets.of_classes(y), np.full((40, 2), 0.5), y, np.arange(40))
+    assert found["brier"] < found["trivial"]["brier"] and not found["better_than_trivial"]
+
+
 def test_intervals_cover_the_truth_when_rows_come_in_groups():
     rng, units = np.random.default_rng(0), np.repeat(np.arange(60), 4)
     covered = np.zeros(2)

@@ -39,7 +39,7 @@ def _exact(given: Input, skip_invalid: bool, note: Note) -> Evaluation:
         account.refuse_invalid()
     rows = given.usable[valid]
     targets, column = given.targets[rows], None if given.column is None else given.column[rows]
-    check_targets(account.where, targets)
+    check_targets(account, targets)
     split = choose_split(graphs, targets, settings.split, column, settings.seed)
     note(f"Fitting {len(graphs):,} {given.source.kind}.")
     model, held_out = train(

@@ -56,7 +56,7 @@ def finish(folder: Path, skip_invalid: bool = True) -> tuple[Evaluation, Account
     if not skip_invalid:
         plan.account.refuse_invalid()
     targets, folds, identities = plan.targets(rows["values"]), rows["folds"], rows["identities"]
-    check_targets(plan.account.where, targets)
+    check_targets(plan.account, targets)
     with threadpool_limits(1):
         basis, rule = read_basis(folder.absolute(), plan.digest)
         read_basis.cache_clear()

@@ -57,7 +57,9 @@ class Account:
     def refuse_invalid(self) -> None:
         if self.skipped:
             _, name, place, cause = min(self.skipped)
-            raise invalid(Source(self.where, "", iter), Record(name, place, error=cause))
+            raise invalid(
+                Source(self.where, "", lambda: iter(())), Record(name, place, error=cause)
+            )
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class Input:
 
     def raws(self) -> Iterator[tuple[int, Record]]:
         """The `usable` rows with their unparsed records. The others go into the account."""
-        usable, blank, count = self.targets.known.any(axis=1), 0, 0
+        usable, blank, count = np.asarray(self.targets.known.any(axis=1)), 0, 0
         for row, raw in zip(range(len(usable)), self.source.raws(), strict=False):
             count += 1
             if usable[row]:
@@ -120,17 +122,21 @@ def read_input(data: PathLike, columns: Columns, settings: Settings) -> Input:
         layout.append(
             "The column 'split' is not used. To test on its test rows, add --split split."
         )
-    check_targets(source.where, found.targets)
     account = Account(str(data), source.where, layout)
+    check_targets(account, found.targets)
     return Input(source, found.targets, found.split, settings, found.errors, account)
 
 
-def check_targets(where: str, targets: Targets) -> None:
+def check_targets(account: Account, targets: Targets) -> None:
+    where, why = account.where, ""
+    if account.skipped:
+        _, _, place, cause = min(account.skipped)
+        why = f". Invalid records: {len(account.skipped):,} ({place}: {cause})"
     for name, values, classes in zip(targets.names, targets.values.T, targets.classes, strict=True):
         known = values[~np.isnan(values)]
         if len(known) < MIN_ROWS:
             raise InputError(
-                f"{where}: {name!r} has {len(known)} usable values, and a model needs {MIN_ROWS}"
+                f"{where}: {name!r} has {len(known)} usable values, and a model needs {MIN_ROWS}{why}"
             )
         if known.min() == known.max():
             what = f"value, {known[0]:g}" if classes is None else f"class, {classes[int(known[0])]}"

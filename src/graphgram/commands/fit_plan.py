@@ -55,8 +55,8 @@ class Plan:
         [stored] = shard_files.read_lines(folder / "plan.json")
         if stored.pop("format_version") != FORMAT_VERSION:
             raise InputError(f"{folder}: written by another version of graphgram. Remove it.")
-        account = Account(**stored["account"])
-        account.skipped = list(map(tuple, account.skipped))
+        skipped = list(map(tuple, stored["account"].pop("skipped")))
+        account = Account(**stored["account"], skipped=skipped)
         return cls(
             folder, **stored | {"settings": Settings(**stored["settings"]), "account": account}
         )

@@ -55,13 +55,14 @@ def learn_basis(folder: Path, jobs: int = 1, skip_invalid: bool = True) -> None:
     parts, lines, settings = [], [], plan.settings
     results = in_order(partial(parsed, plan), batches, jobs)
     for batch, (graphs, valid, account) in zip(batches, results, strict=True):
+        plan.account.add({}, account.skipped)
         if not skip_invalid:
             account.refuse_invalid()
         parts.append(graphs)
         lines += [batch[i] for i in valid]
     graphs, targets = Graphs.concatenate(parts), plan.targets([line.values for line in lines])
     if not lines:
-        check_targets(plan.account.where, targets)
+        check_targets(plan.account, targets)
     rule, folds, n_rows = None, np.array([line.fold for line in lines]), sum(plan.shard_sizes)
     if plan.column_method is None:
         rule, folds = HashRule.learn(graphs, n_rows, settings.split, settings.seed)

@@ -1,5 +1,6 @@
 """`graphgram predict` as one function: a row for every record of a file, as it streams past."""
 
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from graphgram.report.fit_explanations import MAX_DRAWINGS, write_explanations
 from graphgram.report.rows import format_note, row_writer
 
 _MODEL_FILES = ("model.json", "weights-*.npz", "model/*")
+_UNSEEN = "with a node label that training never saw, whose features have no weight"
 
 
 def check_kind(predictor: Predictor, source: Source) -> None:
@@ -38,9 +40,12 @@ def closing_notes(predictor: Predictor, source: Source, tally: Tally) -> list[st
     if not tally.total:
         raise InputError(f"{source.where}: holds no graphs")
     valid, notes = tally.total - tally.invalid, remarks_as_notes(tally.remarks)
-    kind = source.kind
-    if not isinstance(predictor, FitPredictor):
-        kind = source.kind_given(tally.remarks, valid)
+    if isinstance(predictor, FitPredictor):
+        kind, noted = source.kind, "to treat with care, as the column `note` says"
+    else:
+        kind, noted = source.kind_given(tally.remarks, valid), _UNSEEN
+    if tally.noted:
+        notes += remarks_as_notes(Counter({noted: tally.noted}))
     if valid and predictor.node_labels and predictor.kind not in (None, kind):
         if not tally.familiar:
             raise InputError(
@@ -51,8 +56,6 @@ def closing_notes(predictor: Predictor, source: Source, tally: Tally) -> list[st
             f"Warning: the model was trained on {predictor.kind} and these are {kind}. "
             "The predictions hold only if both label their vertices and edges alike."
         )
-    if tally.noted and isinstance(predictor, FitPredictor):
-        notes.append(f"Predictions to treat with care, as the column `note` says: {tally.noted:,}.")
     pairs = [one.tolist() for one in predictor.classes if one is not None and len(one) == 2]
     for no, yes in dict.fromkeys(map(tuple, pairs)):
         notes.append(f"A positive score means {yes!r}, and a negative one {no!r}.")

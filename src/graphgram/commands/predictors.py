@@ -17,8 +17,6 @@ from graphgram.search.classifier import KernelClassifier
 
 Row = Sequence[Any]
 
-_UNSEEN = "with a node label that training never saw, whose features have no weight"
-
 
 @dataclass
 class Tally:
@@ -71,8 +69,6 @@ class Predictor:
                 tally.noted += bool(cells[-1])
                 tally.familiar += not self.node_labels.isdisjoint(record.nodes)
                 tally.remarks.update(record.remarks)
-                if self.node_labels and not self.node_labels.issuperset(record.nodes):
-                    tally.remarks[_UNSEEN] += 1
             rows.append([one_line(record.id), *cells[:split], status, *cells[split:]])
         return rows, tally
 

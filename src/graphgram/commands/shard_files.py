@@ -62,8 +62,9 @@ def record_from_plain(plain: dict[str, Any]) -> Record:
 
 def write_arrays(path: Path, description: dict[str, Any], arrays: dict[str, Any]) -> None:
     text = np.frombuffer(to_json(description).encode(), np.uint8)
+    arrays = arrays | {_DESCRIPTION: text}
     with atomic(path) as scratch:
-        np.savez(scratch, **arrays, **{_DESCRIPTION: text})
+        np.savez(scratch, **arrays)
 
 
 def read_arrays(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

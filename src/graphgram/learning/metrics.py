@@ -15,6 +15,7 @@ from graphgram.graphs.targets import Targets
 COVERAGE = 0.9
 CONFIDENCE = 0.95
 
+_ENOUGH = 10  # rows, below which a bootstrap proves nothing
 _CELLS = 1_000_000  # of weights at a time
 
 Figures = dict[str, np.ndarray]
@@ -164,11 +165,13 @@ def assess(
         intervals = {
             name: _interval(np.concatenate([block[name] for block in blocks])) for name in blocks[0]
         }
-    gain, auroc = intervals.pop("gain") or [0], intervals.get("auroc") or [0]
+    better = (intervals.pop("gain") or [0])[0] > 0
+    if not numeric:  # Folds that differ in their classes can make the trivial predictor too easy.
+        better = (better and (found["auroc"] or 0) > 0.5) or (intervals["auroc"] or [0])[0] > 0.5
     return {
         "n_held_out": len(y),
         **found,
         "intervals": intervals,
         "trivial": beside,
-        "better_than_trivial": gain[0] > 0 or auroc[0] > 0.5,
+        "better_than_trivial": better and len(y) >= _ENOUGH,
     }

@@ -58,7 +58,7 @@ def _molecule(binary: bytes, strengths: np.ndarray | None) -> str:
     molecule.UpdatePropertyCache(strict=False)
     molecule = chem.RemoveHs(molecule, sanitize=False)
     molecule.RemoveAllConformers()  # A file's coordinates may be in 3D, or all zero.
-    canvas = rdMolDraw2D.MolDraw2DSVG(WIDTH, HEIGHT)
+    canvas: Any = rdMolDraw2D.MolDraw2DSVG(WIDTH, HEIGHT)
     canvas.drawOptions().fixedBondLength = 26
     canvas.drawOptions().useAvalonAtomPalette()  # It has no yellow or cyan, which fade on white.
     highlights: dict[str, Any] = {}
