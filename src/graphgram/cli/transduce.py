@@ -1,45 +1,41 @@
 """`graphgram transduce`: networks and some labels in, every vertex out."""
 
 import argparse
-import json
-import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from graphgram import __version__
-from graphgram._utils.files import write_text
-from graphgram.cli import common
+from graphgram.cli import common, network_options
 from graphgram.errors import InputError
 from graphgram.transduction.memory import MAX_GIGABYTES
+from graphgram.transduction.names import METHODS
 
-if TYPE_CHECKING:
-    import pandas as pd
+_SIGNALS_SHOWN = 3
 
-    from graphgram.io.vertex_labels import LabelledNetworks
 
-FORMAT_VERSION = 1
-METHODS = (
-    *("spore", "spore-cv", "spore-theta", "spore-iip", "spore-exact"),
-    *("ls", "laplacian", "normalized-laplacian", "label-spreading"),
-)
-COMPARED = ("ls", "label-spreading")
-OUTPUTS = ("predictions.tsv", "report.html", "summary.json")
-STATUSES = ("labelled", "predicted", "filled", "undetermined")
+class _Default(str):
+    """A value that the user did not type, and that another option may therefore change."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    network_options.add_arguments(parser)
     add = parser.add_argument
-    add("graphs", nargs="+", metavar="GRAPH", help="an edge list, GraphML, GML or Matrix Market")
-    add("--labels", required=True, metavar="FILE", help="a table of vertices and their classes")
     add("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
-    add("--label", metavar="NAME", help="the column of classes, if there could be several")
+    add = parser.add_argument_group("method").add_argument
     add(
         "--method",
         choices=METHODS,
-        default="spore",
+        default=_Default("spore"),
         metavar="NAME",
-        help=f"one of {', '.join(METHODS)} (default: spore)",
+        help="auto, which uses weights, directions and features and suits any network; or "
+        f"{', '.join(METHODS[:-1])} (default: spore, or auto with --features)",
     )
+    add(
+        "--class-weight",
+        action="append",
+        metavar="CLASS=W",
+        help="auto: multiply a class's probability by W; may be repeated, or be `balanced`",
+    )
+    add("--weighted", action="store_true", help="make a baseline use the edges' weights")
     add("--C", type=float, default=1.0, help="SPORE's cost of errors (default: 1)")
     add("--beta", type=float, default=1.0, help="SPORE's weight on the spectrum (default: 1)")
     add("--mu", type=float, default=1.0, help="SPORE's weight on the anchor (default: 1)")
@@ -61,125 +57,58 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from graphgram.io.vertex_labels import read_labelled_networks
+    from graphgram.commands.transduce import OUTPUTS, transduce
 
-    if args.folds < 0 or args.folds == 1:
-        raise InputError(f"--folds must be 0, or 2 or more, not {args.folds}")
-    inputs = [Path(name) for name in (*args.graphs, args.labels)]
-    common.protect_inputs(inputs, [args.out / name for name in OUTPUTS])
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
-        data = read_labelled_networks(args.graphs, args.labels, args.label)
-        for note in data.notes:
-            common.note(f"note: {note}")
-        with common.staging(args.out) as stage:
-            model, summary = _fit(args, data)
-            summary["warnings"] = list(dict.fromkeys(str(one.message) for one in caught or []))
-            _write(stage, data, _predictions(data, model), summary)
+    passed = ("weighted", "C", "beta", "mu", "steps", "folds", "max_gigabytes")
+    summary = transduce(
+        args.graphs,
+        args.labels,
+        args.out,
+        method=None if isinstance(args.method, _Default) else args.method,
+        options=network_options.from_arguments(args),
+        class_weight=_class_weight(args.class_weight),
+        say=common.note,
+        **{name: getattr(args, name) for name in passed},
+    )
+    _print(summary)
+    print(f"Wrote {', '.join(OUTPUTS)} to {args.out}", flush=True)
     for caution in summary["warnings"]:
         common.note(f"warning: {caution}")
-    print(", ".join(f"{count:,} {status}" for status, count in summary["statuses"].items()))
-    for row in summary["cross_validation"]:
-        print(f"{row['method']}: accuracy {row['accuracy']:.3f} on {row['held_out']} hidden labels")
-    print(f"Wrote {', '.join(OUTPUTS)} to {args.out}")
     return 0
 
 
-def _fit(args: argparse.Namespace, data: "LabelledNetworks") -> tuple[Any, dict[str, Any]]:
-    from graphgram.transduction.methods import fit_method
-
-    options = {name: getattr(args, name) for name in ("C", "beta", "mu", "steps", "max_gigabytes")}
-    common.note(f"Fitting {args.method} on {len(data.names):,} vertices")
-    model = fit_method(args.method, data.networks, data.codes, **options)
-    return model, _summary(args, data, model, _estimates(args, data, options))
-
-
-def _write(
-    stage: Path, data: "LabelledNetworks", predictions: "pd.DataFrame", summary: dict[str, Any]
-) -> None:
-    from graphgram.report.tables import write_tsv
-    from graphgram.report.transduction_report import write_report
-
-    write_report(stage / "report.html", data, predictions, summary)
-    write_tsv(predictions, stage / "predictions.tsv")
-    write_text(stage / "summary.json", json.dumps(summary, indent=2, ensure_ascii=False) + "\n")
-    common.publish(stage, [stage / name for name in OUTPUTS])
-
-
-def _estimates(
-    args: argparse.Namespace, data: "LabelledNetworks", options: dict[str, Any]
-) -> list[dict[str, Any]]:
-    """Cross-validation over the labelled vertices, for the method and the sparse baselines."""
-    import numpy as np
-
-    from graphgram.transduction.methods import held_out_credit
-
-    rows = []
-    for method in dict.fromkeys([args.method, *COMPARED] if args.folds else []):
-        common.note(f"Cross-validating {method}")
+def _class_weight(words: list[str] | None) -> str | dict[str, float] | None:
+    if not words or [word.lower() for word in words] == ["balanced"]:
+        return "balanced" if words else None
+    weights = {}
+    for word in words:
+        name, _, number = word.rpartition("=")
         try:
-            right = held_out_credit(method, data.networks, data.codes, args.folds, **options)
-        except InputError as error:  # A baseline may need more memory than the chosen method.
-            warnings.warn(f"{method} was not cross-validated: {error}", stacklevel=1)
-            continue
-        codes, right = data.codes[~np.isnan(right)], right[~np.isnan(right)]
-        if len(right):
-            recalls = [right[codes == code].mean() for code in np.unique(codes)]
-            rows.append(
-                {
-                    "method": method,
-                    "held_out": len(right),
-                    "accuracy": float(right.mean()),
-                    "balanced_accuracy": float(np.mean(recalls)),
-                    "majority_accuracy": float(np.bincount(codes).max() / len(codes)),
-                }
-            )
-    return rows
+            weights[name.strip()] = common.bounded(float, 1e-9)(number if name else "")
+        except argparse.ArgumentTypeError:
+            raise InputError(
+                f"--class-weight takes `balanced` alone, or CLASS=W with W above 0, not {word!r}"
+            ) from None
+    return weights
 
 
-def _predictions(data: "LabelledNetworks", model: Any) -> "pd.DataFrame":
-    """With more than two classes, the score is the best class's lead over the next."""
-    import numpy as np
-    import pandas as pd
+def _print(summary: dict[str, Any]) -> None:
+    from graphgram.report.transduction_report import alikeness_sentences
 
-    scores = model.scores_
-    if scores.ndim == 2:
-        scores = np.diff(np.sort(scores, axis=1)[:, -2:], axis=1)[:, 0]
-    return pd.DataFrame(
-        {
-            "node": data.names,
-            "prediction": np.array([*data.classes, ""], dtype=object)[model.transduction_],
-            "score": np.where(model.transduction_ < 0, np.nan, scores.round(9) + 0.0),
-            "status": model.status_,
-        }
-    )
-
-
-def _summary(
-    args: argparse.Namespace, data: "LabelledNetworks", model: Any, estimates: list[dict[str, Any]]
-) -> dict[str, Any]:
-    fitted = {name: getattr(model, f"{name}_", None) for name in ("C", "beta", "alpha")}
-    if args.method in ("spore", "spore-cv", "spore-theta"):
-        fitted["mu"] = model.mu
-    if args.method == "spore-iip":
-        fitted["steps"] = model.steps
-    weights = getattr(model, "weights_", [None] * len(data.networks))
-    own = [row["accuracy"] for row in estimates if row["method"] == args.method]
-    return {
-        "format_version": FORMAT_VERSION,
-        "graphgram": __version__,
-        "n_vertices": len(data.names),
-        "graphs": [
-            {"file": file, "n_edges": len(network.rows), "weight": weight}
-            for file, network, weight in zip(args.graphs, data.networks, weights, strict=True)
-        ],
-        "labels": args.labels,
-        "classes": data.classes,
-        "statuses": {status: int((model.status_ == status).sum()) for status in STATUSES},
-        "method": args.method,
-        "parameters": {name: value for name, value in fitted.items() if value is not None},
-        "objective": getattr(model, "objective_", None),
-        "gap": getattr(model, "gap_", None),
-        "estimated_accuracy": own[0] if own else None,
-        "cross_validation": estimates,
-        "notes": data.notes,
-    }
+    print(", ".join(f"{count:,} {status}" for status, count in summary["statuses"].items()))
+    rows = summary["cross_validation"]
+    for row in rows:
+        print(f"{row['method']}: accuracy {row['accuracy']:.3f} on {row['held_out']} hidden labels")
+    if rows:
+        print(f"Always naming the largest class: {rows[0]['majority_accuracy']:.3f}")
+    if summary["not_compared"]:
+        print(f"Not compared, to save time: {', '.join(summary['not_compared'])}")
+    for sentence in filter(None, [summary["advice"], *alikeness_sentences(summary)]):
+        print(sentence)
+    leading = [
+        f"{name} {abs(share):.0%}" + (" (against)" if share < 0 else "")
+        for name, share in list(summary["signals"].items())[:_SIGNALS_SHOWN]
+        if abs(share) >= 0.005
+    ]
+    if leading:
+        print(f"Signals with most weight: {'; '.join(leading)}")

@@ -1,13 +1,12 @@
 """A drawing of a network, with its vertices coloured by class."""
 
-from collections import Counter
+from collections import Counter, deque
 
 import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from scipy.sparse.csgraph import breadth_first_order
 
 from graphgram._utils.jit import jit
 from graphgram.graphs.network import Network
@@ -20,18 +19,24 @@ _GREY = "0.6"
 
 
 def drawn_vertices(network: Network, labelled: np.ndarray) -> np.ndarray:
-    """All vertices, or else those nearest the best-connected labelled vertex of each component."""
+    """All vertices, or else those nearest the best-connected labelled one.
+
+    If its component is small, the next best in another component follows.
+    """
     if network.n <= MAX_VERTICES:
         return np.arange(network.n)
-    sizes = np.bincount(network.components)[network.components]
-    starts = np.lexsort((-network.adjacency.sum(axis=1), ~labelled, network.components, -sizes))
-    firsts = np.sort(np.unique(network.components[starts], return_index=True)[1])
-    chosen: list[int] = []
-    for start in starts[firsts]:
-        chosen += list(breadth_first_order(network.adjacency, start)[0][:MAX_VERTICES])
-        if len(chosen) >= MAX_VERTICES:
+    offsets, neighbours = network.adjacency.indptr, network.adjacency.indices
+    starts, ends = offsets[:-1], offsets[1:]
+    chosen: dict[int, None] = {}
+    for first in np.lexsort((starts - ends, ~labelled)):
+        queue = deque([int(first)])
+        while queue and len(chosen) < MAX_VERTICES:
+            if (vertex := queue.popleft()) not in chosen:
+                chosen[vertex] = None
+                queue.extend(neighbours[starts[vertex] : ends[vertex]][:MAX_VERTICES].tolist())
+        if len(chosen) == MAX_VERTICES:
             break
-    return np.sort(chosen[:MAX_VERTICES])
+    return np.sort(list(chosen))
 
 
 def layout(network: Network) -> np.ndarray:

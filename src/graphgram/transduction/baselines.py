@@ -16,8 +16,8 @@ from graphgram.transduction.labels import Labels, as_labels
 from graphgram.transduction.ls_kernel import ls_scale
 from graphgram.transduction.margin import fit_margin
 from graphgram.transduction.memory import MAX_GIGABYTES, require_memory
+from graphgram.transduction.names import BASELINES
 
-BASELINES = ("ls", "laplacian", "normalized-laplacian", "label-spreading")
 C_GRID = (0.1, 1.0, 10.0, 100.0)
 ALPHA_GRID = (0.2, 0.5, 0.9, 0.99)
 

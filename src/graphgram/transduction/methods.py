@@ -6,6 +6,7 @@ import numpy as np
 
 from graphgram.errors import InputError
 from graphgram.graphs.network import Network, union
+from graphgram.transduction.auto import VertexClassifier
 from graphgram.transduction.base import Transducer, credit, folds
 from graphgram.transduction.baselines import BASELINES, GraphBaseline
 from graphgram.transduction.labels import as_labels
@@ -20,12 +21,32 @@ _SPORE = {
 }
 
 
-def fit_method(name: str, networks: list[Network], y: np.ndarray, **options: Any) -> Transducer:
-    """`options` are `Spore`'s. Baselines tune themselves, and see the union of several graphs."""
+def fit_method(
+    name: str,
+    networks: list[Network],
+    y: np.ndarray,
+    *,
+    features: Any = None,
+    class_weight: Any = None,
+    weighted: bool = False,
+    estimate_folds: int = 0,
+    **options: Any,
+) -> Transducer:
+    """`options` are `Spore`'s. Baselines tune themselves, and see the union of several graphs.
+
+    `weighted` is for the baselines, and the other named arguments are for `auto`.
+    """
+    limit = {key: options[key] for key in options.keys() & {"max_gigabytes"}}
+    if name == "auto":
+        auto = VertexClassifier(class_weight=class_weight, folds=estimate_folds, **limit)
+        return auto.fit(networks, y, features)
     if name in BASELINES:
-        limit = {key: options[key] for key in options.keys() & {"max_gigabytes"}}
-        graph = networks[0] if len(networks) == 1 else union(networks)
-        return GraphBaseline(name, tuning="cv", **limit).fit(graph, y)
+        baseline = GraphBaseline(name, tuning="cv", weight="weight" if weighted else None, **limit)
+        if len(networks) == 1:
+            return baseline.fit(networks[0], y)
+        return baseline.fit(
+            sum(one.weights for one in networks) if weighted else union(networks), y
+        )
     options = {**options, **_SPORE[name]}
     if len(networks) == 1:
         return Spore(**options).fit(networks[0], y)

@@ -24,7 +24,7 @@ def diffuse(view: View, seeds: np.ndarray, sweeps: int) -> list[np.ndarray]:
     degrees = np.maximum(view.degrees, 1e-12)[:, None]
     level = (view.members @ seeds) / (view.members @ degrees)
     previous = seeds / degrees - level[view.components]
-    current = view.walk @ previous
+    current = view.mean(previous)
     slow, fast = TRUNCATION ** (1 / sweeps), (1 - (1 - NEAR_DECAY**2) ** 0.5) / NEAR_DECAY
     near, by_parity = previous / 2, [previous / 2, np.zeros_like(previous)]
     for step in range(1, sweeps + 1):
@@ -32,7 +32,7 @@ def diffuse(view: View, seeds: np.ndarray, sweeps: int) -> list[np.ndarray]:
         if fast**step > TRUNCATION / 10:
             near += fast**step * current
         if step < sweeps:
-            following = view.walk @ current
+            following = view.mean(current)
             following *= 2
             following -= previous
             previous, current = current, following

@@ -79,6 +79,8 @@ class VertexClassifier(Transducer):
 
         model = Model(Inputs.of(networks, features, self.random_state), labels, self.random_state)
         fit = model.predict()
+        if self.class_weight != "balanced":
+            factors = factors * _size_factors(labels, fit.probabilities)
         probabilities = _reweighted(fit.probabilities, factors)
         probabilities[labels.vertices] = np.eye(len(labels.classes))[labels.codes]
         best = leaders(probabilities)
@@ -135,6 +137,17 @@ class VertexClassifier(Transducer):
             if not (isinstance(value, Real) and 0 < float(value) < np.inf):
                 raise InputError(f"the weight of class {name!r} must be above 0, not {value!r}")
         return np.array([given.get(name, 1.0) for name in classes], dtype=float)
+
+
+def _size_factors(labels: Labels, probabilities: np.ndarray) -> np.ndarray:
+    """Equally many labels in each class are a quota, and say nothing of the classes' sizes.
+
+    With enough labels to trust the probabilities, their mean then gives the sizes.
+    """
+    counts = np.bincount(labels.codes)
+    if counts.min() < counts.max() or counts.min() < 10 or counts.sum() > len(probabilities) / 2:
+        return np.ones(len(counts))
+    return np.delete(probabilities, labels.vertices, axis=0).mean(axis=0, dtype=float)
 
 
 def _reweighted(probabilities: np.ndarray, factors: np.ndarray) -> np.ndarray:

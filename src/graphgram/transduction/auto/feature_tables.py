@@ -66,7 +66,7 @@ def feature_tables(views: Views, own: np.ndarray) -> dict[str, np.ndarray]:
         tables[view.title(NEIGHBOURS)] = _mean(view, own)
     tables["features two steps away"] = _mean(views.main, tables[NEIGHBOURS])
     for pair in views.directed:
-        tables |= {view.title(NEIGHBOURS): view.walk @ own for view in pair}
+        tables |= {view.title(NEIGHBOURS): view.mean(own) for view in pair}
     smooth = own
     for _ in range(SMOOTHING_STEPS):
         smooth = (1 - RESTART) * _mean(views.main, smooth) + RESTART * own
@@ -78,7 +78,7 @@ def feature_tables(views: Views, own: np.ndarray) -> dict[str, np.ndarray]:
 
 def _mean(view: View, table: np.ndarray) -> np.ndarray:
     """Over the neighbours. A vertex that has none stands in for them."""
-    means, alone = view.walk @ table, view.degrees == 0
+    means, alone = view.mean(table), view.degrees == 0
     means[alone] = table[alone]
     return means
 

@@ -32,7 +32,7 @@ def label_signals(
     seeds = np.zeros((len(views.main.degrees), len(shares)), dtype=np.float32)
     seeds[labels.vertices, labels.codes] = 1
     for view in views.symmetric:
-        counts = view.matrix @ seeds
+        counts = view.sum(seeds)
         yield view.title(ONE_STEP), log_lift(counts[rows], shares)
         yield view.title(TWO_STEPS), log_lift(_pass_on(counts, view, view)[rows], shares)
         in_component = view.members @ seeds
@@ -53,7 +53,7 @@ def label_signals(
             if whitened is not None:
                 yield WITH_FEATURES, refine_alike(view, labels, far, whitened)[rows]
     for pair in views.directed:
-        along = [view.matrix @ seeds for view in pair]
+        along = [view.sum(seeds) for view in pair]
         for view, back, counts, back_counts in zip(
             pair, pair[::-1], along, along[::-1], strict=True
         ):
@@ -73,7 +73,7 @@ def by_go_between(
         return features if rows is None else features[rows]
     seeds = np.zeros((len(features), len(labels.classes)), dtype=np.float32)
     seeds[labels.vertices] = np.eye(len(labels.classes))[labels.codes] - labels.shares
-    products = features[:, :, None] * (view.walk @ seeds[:, 1:])[:, None, :]
+    products = features[:, :, None] * view.mean(seeds[:, 1:])[:, None, :]
     return (view.walk if rows is None else view.walk[rows]) @ products.reshape(len(features), -1)
 
 
@@ -84,7 +84,7 @@ def log_lift(counts: np.ndarray, shares: np.ndarray, smoothing: float = 1.0) -> 
 
 def _pass_on(counts: np.ndarray, counted_along: View, summed_along: View) -> np.ndarray:
     """The sum over a vertex's neighbours of their `counts`, each divided by its own degree."""
-    return summed_along.matrix @ (counts / np.maximum(counted_along.degrees, 1e-12)[:, None])
+    return summed_along.sum(counts / np.maximum(counted_along.degrees, 1e-12)[:, None])
 
 
 def _typical(among: np.ndarray, labels: Labels) -> np.ndarray:

@@ -89,7 +89,9 @@ class Model:
             linear[mask] = softmax(weights.log_odds(self.held_out[:, mask]), axis=1)
         return self.trees.mix_out_of_bag(linear)
 
-    def _table(self, signals: np.ndarray, paths: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
+    def _table(
+        self, signals: np.ndarray, paths: np.ndarray, rows: np.ndarray | slice
+    ) -> np.ndarray:
         """The signals from labels, the degrees and the leading features, side by side."""
         count = len(signals) - len(self.inputs.tables)
         return np.hstack([*signals[:count], paths, self.inputs.plain(rows)])
@@ -126,7 +128,7 @@ def _defaults(inputs: Inputs) -> list[tuple[float, dict[str, float]]]:
     """
 
     def alike(view: View, strength: float = 1.0) -> dict[str, float]:
-        weights = {from_labels.FAR: 0.5, from_labels.ALIKE: 2.0, from_labels.COMPONENT: 1.0}
+        weights = {from_labels.FAR: 0.25, from_labels.ALIKE: 2.25, from_labels.COMPONENT: 1.0}
         return {view.title(name): strength * weight for name, weight in weights.items()}
 
     main, *others = inputs.views.symmetric

@@ -30,11 +30,11 @@ def refine_alike(
         overall = volume @ likely + 1e-6
         likely -= overall
         likely /= np.sqrt(overall)
-        around = view.walk @ likely
-        around += view.walk @ around
+        around = view.mean(likely)
+        around += view.mean(around)
         if whitened is not None:
             fitted = whitened @ (whitened.T @ around / len(around))
-            around += fitted + view.walk @ fitted
+            around += fitted + view.mean(fitted)
         scores = unit(around) + KEPT * start
     return scores
 
@@ -48,7 +48,7 @@ def refine_by_pattern(views: Views, labels: Labels, start: np.ndarray) -> np.nda
     for _ in range(ROUNDS + 1):
         likely, total = _likely(scores, labels), np.zeros_like(start)
         for view in [view for pair in views.directed for view in pair] or [views.main]:
-            around = view.matrix @ likely
+            around = view.sum(likely)
             links = likely.T @ around + 1e-3
             arriving = links.sum(axis=0) / links.sum()
             lift = links / np.outer(links.sum(axis=1), arriving) - 1

@@ -47,6 +47,14 @@ class View:
         n = len(self.components)
         return sparse.csc_array((np.ones(n, dtype=np.float32), self.components, np.arange(n + 1)))
 
+    def sum(self, table: np.ndarray) -> np.ndarray:
+        """For each vertex, the weighted sum of its neighbours' rows."""
+        return _product(self.matrix, table)
+
+    def mean(self, table: np.ndarray) -> np.ndarray:
+        """Their weighted mean, or 0 where there are none."""
+        return _product(self.walk, table)
+
     def title(self, signal: str) -> str:
         return f"{signal} ({self.name})" if self.name else signal
 
@@ -83,3 +91,11 @@ class Views:
         """A column for each view."""
         views = [*self.symmetric, *(view for pair in self.directed for view in pair)]
         return np.log1p(np.column_stack([view.degrees for view in views]))
+
+
+def _product(matrix: sparse.csr_array, table: np.ndarray) -> np.ndarray:
+    if matrix.shape[0] < 50_000 or table.shape[1] > 12:  # Compiled code would gain little.
+        return matrix @ table
+    from graphgram.transduction.auto.products import narrow_product
+
+    return narrow_product(matrix, table)
