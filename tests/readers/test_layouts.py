@@ -91,8 +91,9 @@ def test_what_is_in_doubt_is_refused(tmp_path, header, line, message):
         ("a.csv", "m1,\nm2,CCO\nm3,CC\n", {"m1": 0, "m2": 3, "m3": 2}),
         ("a.csv", "x,,tea\ny,CCO,a\nz,CC,b\n", {"x": 0, "y": 3, "z": 2}),
         ("a.csv", f"smiles\n{'C' * 140_000}\nCC\n", {"1": 0, "2": 2}),
+        ("a.csv", f"smiles\nC1{'C' * 9_000}1\nCC\n", {"1": 0, "2": 2}),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_each_line_gives_a_record(tmp_path, name, text, expected):
     (tmp_path / name).write_text(text)

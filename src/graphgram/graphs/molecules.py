@@ -15,6 +15,8 @@ _LOG_CLUTTER = re.compile(
 )
 
 REJECTED = "rejected"  # a property in the binary of a molecule whose valences RDKit rejects
+MAX_RINGS = 1_000
+MAX_RING = 2_000  # atoms
 
 
 class Molecule(NamedTuple):
@@ -82,6 +84,21 @@ def _parsed(parse: Callable[[], Any], what: str, explain: Callable[[], Any] | No
     raise InputError(f"cannot parse {what}" + (f" ({cause})" if cause else ""))
 
 
+def _check_rings(molecule: Any) -> None:
+    """RDKit's search for rings takes gigabytes, or crashes, on a huge ring or a dense cage."""
+    if molecule.GetNumBonds() > MAX_RINGS:
+        copy = rdkit().Chem.Mol(molecule)
+        copy.ClearComputedProps()
+        rings = copy.GetNumBonds() - copy.GetNumAtoms() + 1
+        if rings <= MAX_RINGS:
+            rdkit().Chem.FastFindRings(copy)
+        if rings > MAX_RINGS or any(len(one) > MAX_RING for one in copy.GetRingInfo().AtomRings()):
+            raise InputError(
+                f"the molecule is past the limit of {MAX_RINGS:,} rings, or of {MAX_RING:,} atoms "
+                "in one ring"
+            )
+
+
 def perceive(molecule: Any) -> tuple[Any, bool]:
     """A copy with its aromatic rings found, and whether RDKit accepts its valences.
 
@@ -90,6 +107,7 @@ def perceive(molecule: Any) -> tuple[Any, bool]:
     """
     chem = rdkit().Chem
     flags = chem.SanitizeFlags
+    _check_rings(molecule)
     with rdkit().rdBase.BlockLogs():
         for steps in (flags.SANITIZE_ALL, flags.SANITIZE_ALL ^ flags.SANITIZE_PROPERTIES):
             copy = chem.Mol(molecule)

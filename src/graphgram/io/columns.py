@@ -62,6 +62,8 @@ def find(where: str, names: Iterable[str], wanted: str) -> str:
     """The column that the user names, in any case or spacing."""
     names = list(names)
     found = [wanted] if wanted in names else [name for name in names if key(name) == key(wanted)]
+    if not found and f"column {wanted}" in names:
+        return f"column {wanted}"
     if len(found) != 1:
         count = "more than one" if found else "no"
         raise InputError(f"{where}: {count} column is named {wanted!r}. It has {listed(names)}.")

@@ -40,14 +40,16 @@ def _parse_block(table: Table, start: int, block: str, text: list[int]) -> pd.Da
         "skipinitialspace": True,
         "low_memory": False,
     }
+    numbered = all("".join(table.sample[table.names[i]]).isdigit() for i in text)
     with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-        frame = pd.read_csv(io.BytesIO(data), **options) if _plain_integers(data) else None
-        kinds = [] if frame is None else [dtype.kind for dtype in frame.dtypes]
-        if frame is None or "b" in kinds or any(kinds[i] != "i" for i in text):
-            frame = pd.read_csv(io.BytesIO(data), dtype=object, **options)
+        quick = numbered and _plain_integers(data)  # Integers are read several times faster.
+        frame = pd.read_csv(io.BytesIO(data), **options) if quick else None
+        if frame is None or any(frame[i].dtype.kind != "i" for i in text):
+            frame = pd.read_csv(io.BytesIO(data), dtype=dict.fromkeys(text, object), **options)
     if b"\0" in data or b"```" in data:
         raise ValueError("marks that only `Table.rows` knows")
-    return frame.set_axis(lines).dropna(how="all")  # A cell of several lines fails here.
+    frame = frame.set_axis(lines)  # A cell of several lines fails here.
+    return frame.dropna(how="all") if frame[0].hasnans else frame
 
 
 def _parsed(table: Table, text: list[int]) -> pd.DataFrame | None:
@@ -75,9 +77,10 @@ def _as_text(column: pd.Series) -> pd.Categorical:
     codes, distinct = pd.factorize(column.to_numpy(), use_na_sentinel=False)
     cells = ["" if cell != cell else str(cell) for cell in distinct.tolist()]
     if distinct.dtype.kind != "i":
-        plain = "".join(cells).isascii()
-        merged, distinct = pd.factorize(np.array([*map(str.strip if plain else clean, cells)], "O"))
-        codes, cells = merged[codes], distinct.tolist()
+        cleaned = list(map(str.strip if "".join(cells).isascii() else clean, cells))
+        if cleaned != distinct.tolist():
+            merged, distinct = pd.factorize(np.array(cleaned, dtype=object))
+            codes, cells = merged[codes], distinct.tolist()
     categories = pd.Index(cells, dtype=object)
     return pd.Categorical.from_codes(codes, categories, validate=False)
 
@@ -98,10 +101,8 @@ def read_frame(table: Table, text: Sequence[str], numbers: Sequence[str] = ()) -
     """Columns by line number: `text` as categories, and `numbers` with NaN for a gap."""
     at = {name: table.names.index(name) for name in (*text, *numbers)}
     frame = _parsed(table, [at[name] for name in text])
-    if frame is not None and table.header:
-        first = frame[0].to_numpy()
-        if first.dtype.kind == "O" and (first == table.header.cells[0]).any():
-            frame = None  # The header may be repeated.
+    if frame is not None and table.header and table.header.cells[0] in frame[0].to_numpy():
+        frame = None  # The header may be repeated.
     if frame is None:
         lines, cells = [], {i: list[str]() for i in at.values()}
         for row in table.checked_rows():

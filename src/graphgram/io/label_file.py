@@ -35,8 +35,10 @@ def _table(path: PathLike, n: int) -> Table:
         count = len(records) - (len(records) == n)
         raise InputError(f"{where}: {count:,} classes for a matrix of {n:,} rows")
     if len(above) == SAMPLE:
-        raise InputError(f"{where}: far more rows than the matrix's {n:,}")
+        count = sum(1 for _ in sheet.rows())
+        raise InputError(f"{where}: {count:,} rows for a matrix of {n:,}")
     width = usual_width(records)
+    above = [row for row in above if is_numbered(row) or row.cells[-1] not in below]
     header = next((row for row in reversed(above) if len(row.cells) >= width - 1), None)
     table = Table.under(sheet, header, records[0].line)
     return table if len(table.names) >= width else Table.under(sheet, None, records[0].line)
@@ -87,8 +89,8 @@ def read_labels(
     """The n classes: matched by name if both files name the rows, and otherwise in order."""
     table = _table(path, n)
     where, rows = table.where, list(table.checked_rows())
-    if len(rows) != n:  # What seemed a header is repeated, so it may be a class.
-        raise InputError(f"{where}: {n + 1:,} rows for a matrix of {n:,}, or a repeated header")
+    if len(rows) != n:
+        raise InputError(f"{where}: {len(rows):,} classes for a matrix of {n:,} rows")
     columns = table.columns(rows)
     name = classes.choose_classes(where, columns, wanted)
     above = [row for row in table.sheet.sample if row.line < table.start and not is_numbered(row)]

@@ -158,7 +158,8 @@ def _id_column(
         could = all(map(float.is_integer, numbers)) and not counts and not CLASSES.is_named(name)
         if could and choose_id({"id": cells}, structures):
             return name, first and len(rows) > 3
-    return None, False
+    plain = (name for name, cells in others.items() if key(name) == "id" and len(set(cells)) > 1)
+    return next(plain, None), True
 
 
 def open_smiles(member: Member, chosen: Columns, training: bool) -> Source:
@@ -176,8 +177,13 @@ def open_smiles(member: Member, chosen: Columns, training: bool) -> Source:
     def aligned(row: Row) -> Row:
         return _joined(row, len(names), name_at) if blanks and others else row
 
-    id_column, certain = _id_column(table, list(map(aligned, sample)), smiles, chosen, training)
-    longer = set[int]()
+    sample = list(map(aligned, sample))
+    id_column, certain = _id_column(table, sample, smiles, chosen, training)
+    ids = "row numbers" if id_column is None else repr(id_column)
+    if id_column and len(set(table.columns(sample)[id_column])) < len(sample):
+        ids += " (some of which repeat)"
+    taken = f"SMILES are read from {names[smiles]!r} and ids from {ids}"
+    notes = [f"{taken}, starting at line {sample[0].line}."]
 
     def raws() -> Iterator[Record]:
         for position, row in enumerate(map(aligned, table.rows()), 1):
@@ -189,14 +195,10 @@ def open_smiles(member: Member, chosen: Columns, training: bool) -> Source:
             elif training and blanks and 2 < len(row.cells) < len(names):
                 error = f"only {len(row.cells)} cells for {len(names)} columns"
             if len(row.cells) > len(names) and not error:
-                longer.add(0)
+                notes[1:] = ["Cells beyond the header's last column are not read."]
             yield Record(name, place, fields, error=error, text=text, notation="smiles")
 
-    def notes() -> list[str]:
-        ids = "row numbers" if id_column is None else repr(id_column)
-        taken = f"SMILES are read from {names[smiles]!r} and ids from {ids}"
-        beyond = ["Cells beyond the header's last column are not read."] if longer else []
-        return [f"{taken}, starting at line {sample[0].line}.", *table.notes(), *beyond]
-
     never = id_column if certain else None
-    return Source(table.where, "molecules", raws, notes, never, table.sheet.separator)
+    return Source(
+        table.where, "molecules", raws, lambda: notes + table.notes(), never, table.sheet.separator
+    )
