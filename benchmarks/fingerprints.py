@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import timed
 from graphgram.graphs import Graphs
-from graphgram.io.labelled import read_labelled
+from graphgram.io.datasets import read_classified
 from graphgram.search.assessment import Options, assess, plan_trials
 from graphgram.search.classifier import KernelClassifier
 
@@ -65,7 +65,7 @@ def with_kernels(graphs: Graphs, codes: np.ndarray, options: Options) -> list[fl
 
 
 def compare(path: Path) -> None:
-    data, molecules = read_labelled(path), read_molecules(path)
+    data, molecules = read_classified(path), read_molecules(path)
     names, codes = np.unique(data.y, return_inverse=True)
     if len(names) != 2 or len(molecules) != len(codes):
         raise SystemExit(f"{path}: expected two classes, and a molecule for each record")

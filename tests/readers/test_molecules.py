@@ -112,6 +112,8 @@ def test_sdf_faults(tmp_path):
         read(tmp_path, sdf(ROWS)[:-150], "a.sdf")
     with pytest.raises(InputError, match=r"molecule 1\): two molecules"):
         read(tmp_path, sdf(ROWS).replace("$$$$\n", "", 1), "a.sdf")
+    with pytest.raises(InputError, match=r"molecule 1\): cannot parse"):
+        read(tmp_path, sdf(ROWS).replace("  9  8", "  é  8", 1), "a.sdf")
     untitled = read(tmp_path, sdf([["", *row[1:]] for row in ROWS]) + "\n", "a.sdf")
     assert untitled.graphs.ids.tolist() == ["1", "2", "3", "4"]
 

@@ -59,6 +59,7 @@ def _as_written() -> Any:
 
 def parse_mol_block(block: str) -> Any:
     chem = rdkit().Chem
+    block = block.encode("ascii", "replace").decode()  # RDKit's messages cut other letters in two.
 
     def as_sdf() -> None:  # Only this reader logs its cause as an error.
         supplier = chem.SDMolSupplier()

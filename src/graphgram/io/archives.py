@@ -37,7 +37,8 @@ codecs.register_error("graphgram-cp1252", _as_windows_1252)
 
 
 @contextmanager
-def _reading(where: str) -> Iterator[None]:
+def reading(where: str) -> Iterator[None]:
+    """Turns a failure to read or unpack into an error that names the file."""
     try:
         yield
     except (*_DAMAGE, EOFError) as error:
@@ -66,7 +67,7 @@ class _Unpacking(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _reading(self.where):
+        with reading(self.where):
             data = self.stream.read(len(buffer))
         self.count += len(data)
         if self.packed:
@@ -95,7 +96,7 @@ class Member:
     def open(self) -> Iterator[io.BufferedReader]:
         """The bytes as a stream, with gzip recognised by content and undone."""
         with ExitStack() as stack:
-            with _reading(self.where):
+            with reading(self.where):
                 raw = stack.enter_context(self.opener())
                 packed = raw.peek(2)[:2] == b"\x1f\x8b"
                 if packed:
@@ -209,7 +210,7 @@ def _folder_members(path: Path) -> list[Member]:
 def members(path: PathLike) -> list[Member]:
     """The files of a folder or archive by name, less hidden ones and links. A file gives itself."""
     path = Path(path)
-    with _reading(str(path)):
+    with reading(str(path)):
         if path.is_dir():
             found = _folder_members(path)
         elif path.exists() and not path.is_file():

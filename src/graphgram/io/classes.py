@@ -102,6 +102,3 @@ def choose_classes(where: str, columns: Mapping[str, Sequence[str]], wanted: str
     if not names:
         raise InputError(f"{where}: no graph has a class")
     return choose(where, CLASSES, names, wanted, lambda one: looks_like_classes(tidy(columns[one])))
-
-
-number = parse_number  # until `select` has moved

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from graphgram._utils.files import PathLike
 from graphgram.errors import InputError
@@ -24,16 +23,14 @@ def _target_beside(path: Path, member: Member, found: list[Member]) -> Member | 
     return next((one for one in found if one.name == name.as_posix()), None)
 
 
-def open_source(
-    path: PathLike, chosen: Any = None, id_column: str | None = None, *, training: bool = False
-) -> Source:
+def open_source(path: PathLike, chosen: Columns | None = None, *, training: bool = False) -> Source:
     """With `training`, a column is left for the target where the layout is in doubt."""
-    if not isinstance(chosen, Columns):
-        chosen = Columns(chosen, id_column)
+    chosen = chosen or Columns()
     path = Path(path)
     found = archives.members(path)
     if len(found) == 1 and (named := tu.part_name(found[0])) and path.name.endswith(".txt"):
-        found = [archives.plain_member(one) for one in sorted(path.parent.iterdir())]
+        with archives.reading(str(path.parent)):
+            found = [archives.plain_member(one) for one in sorted(path.parent.iterdir())]
         found = [one for one in found if one.name.startswith(f"{named[0]}_")]
     if parts := tu.find_parts(str(path), found):
         return tu.open_tu(str(path), parts)
