@@ -34,6 +34,14 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Link:
+    """A paragraph that leads to a file, by its path from the page's folder."""
+
+    text: str
+    path: str
+
+
+@dataclass(frozen=True)
 class Code:
     """Preformatted text. With a summary it is folded away under that line."""
 
@@ -91,7 +99,7 @@ class Fold:
     open: bool = False
 
 
-Block = str | Notice | Code | Facts | Table | Image | Gallery | Fold
+Block = str | Notice | Link | Code | Facts | Table | Image | Gallery | Fold
 
 
 @dataclass(frozen=True)
