@@ -96,7 +96,7 @@ class Model:
         return Predictions.placed(len(graphs), parts)
 
     def _predict(self, graphs: Graphs, coverage: float, spread: bool) -> Predictions:
-        graphs = self._as_trained(graphs) if len(graphs) else graphs
+        graphs = self._as_trained(graphs) if len(graphs) else self.bank.graphs[:0]
         Ks, columns = self.bank.compare(graphs), []
         for head, classes in zip(self.heads, self.classes, strict=True):
             k = mixed(Ks, head.weights)
