@@ -18,10 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     switch = argparse.BooleanOptionalAction
 
-    edges = parser.add_argument_group("edges", "A column is a heading, or a number from 1.")
+    edges = parser.add_argument_group(
+        "edges", "Without a header, the columns are 'column 1' and so on."
+    )
     edges.add_argument("--source", metavar="NAME", help="the column of each edge's first vertex")
     edges.add_argument("--target", metavar="NAME", help="the column of each edge's second vertex")
     edges.add_argument("--header", action=switch, help="whether the edge lists have a header")
+    edges.add_argument("--sheet", metavar="NAME", help="the workbook's sheet of edges")
     add = edges.add_mutually_exclusive_group().add_argument
     add("--weight", metavar="NAME", help="the column or attribute of weights (default: `weight`)")
     add("--unweighted", action="store_true", help="read no weights")
@@ -40,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--node", metavar="NAME", help="the column of vertices, among labels or features")
     add("--label", metavar="NAME", help="the column or attribute of classes")
     add("--labels-header", action=switch, help="whether the labels' table has a header")
+    add("--labels-sheet", metavar="NAME", help="the workbook's sheet of labels or features")
     add = vertices.add_mutually_exclusive_group().add_argument
     add("--features", metavar="FILE", help="what else is known of each vertex; implies auto")
     add("--no-features", action="store_true", help="leave out those of a .content or .npz file")

@@ -114,12 +114,11 @@ def read_array_network(member: Member, reading: Reading) -> NetworkFile:
             raise reading.error(f"a {n} × {matrix.shape[1]} matrix is no adjacency matrix")
         directed = bool((matrix != matrix.T).nnz)
         entries = (matrix if directed or reading.options.directed else sparse.triu(matrix)).tocoo()
-        ends, weights = np.c_[entries.row, entries.col], entries.data
-    if reading.options.unweighted and weights is not None:
-        weights = weights != 0
+        ends = np.c_[entries.row, entries.col]
+        weights = entries.data if reading.weight_name(["weight"]) else entries.data != 0
     first = int(member.suffix not in (".npz", ".npy"))
     network = reading.network(n, ends, weights, directed)
-    reading.account.taken.append(f"{member.where}: edges from {name!r}, with vertices from {first}")
+    reading.account.taken.append(f"{member.where}: edges from {name!r}, counting from {first}")
     if others := [k for k in arrays if k not in (name, *FEATURES, *LABELS) and "weight" not in k]:
         reading.account.unused.append(f"{member.where}: the arrays {some(others)}")
     return NetworkFile(member.where, network, [Names.numbered(n, first)])

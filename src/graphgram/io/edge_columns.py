@@ -23,7 +23,7 @@ _PAIRED = [("1", "2"), ("a", "b"), ("u", "v"), ("i", "j"), ("tail", "head"), ("s
 _NO_END = re.compile(r"(edge|interaction) .*|(.* )?(weight|score|time|timestamp|date|year|type)")
 
 
-def _named_ends(names: Sequence[str]) -> tuple[str, str] | None:
+def named_ends(names: Sequence[str]) -> tuple[str, str] | None:
     sources, targets = (list(filter(role.is_named, names)) for role in (SOURCE, TARGET))
     return (sources[0], targets[0]) if sources and targets else None
 
@@ -47,7 +47,7 @@ def edge_table(sheet: Sheet, options: NetworkOptions) -> Table:
     width = max(2, usual_width(body))
     if options.header is not None:
         return stated_table(sheet, options.header, signs)
-    numeric = [i for i in range(min(width, 50)) if _mostly_numbers([r.cell(i) for r in body])]
+    numeric = [i for i in range(min(width, 50)) if mostly_numbers([r.cell(i) for r in body])]
     wanted = {key(name) for name in (options.source, options.target, options.weight) if name}
 
     def recurs(row: Row, name: str) -> bool:
@@ -56,7 +56,7 @@ def edge_table(sheet: Sheet, options: NetworkOptions) -> Table:
 
     def names_ends(row: Row) -> bool:
         cells = [cell for cell in row.cells[:50] if parse_number(cell) is None]
-        return bool(_named_ends(cells) or wanted.intersection(map(key, cells)))
+        return bool(named_ends(cells) or wanted.intersection(map(key, cells)))
 
     named = next(filter(names_ends, sample[:30]), None)
 
@@ -93,8 +93,9 @@ def stated_table(sheet: Sheet, has_header: bool, comments: str) -> Table:
     return Table.under(sheet, top, top.line + 1, comments)
 
 
-def _mostly_numbers(cells: Sequence[str]) -> bool:
-    return sum(parse_number(cell) is not None for cell in cells) > len(cells) / 2
+def mostly_numbers(cells: Sequence[str]) -> bool:
+    filled = [cell.removesuffix("%") for cell in cells if cell]
+    return sum(parse_number(cell) is not None for cell in filled) > len(filled) / 2
 
 
 def _overlap(one: Sequence[str], other: Sequence[str]) -> float:
@@ -103,12 +104,19 @@ def _overlap(one: Sequence[str], other: Sequence[str]) -> float:
 
 def _first_two_serve(first: list[str], second: list[str], third: list[str]) -> bool:
     """Not if the first numbers the rows, or if the first two share no names and the third does."""
-    shared = _overlap(first, second)
-    if len(first) < 5 or any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for cell in third):
+    shared, rival = _overlap(first, second), _overlap(second, third)
+    if len(first) < 3 or any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for cell in third):
         return True
-    if first[0].isdecimal() and first == [str(int(first[0][:18]) + i) for i in range(len(first))]:
-        return shared > 0.5 or len(set(third)) < 3
-    return shared > 0 or max(_overlap(first, third), _overlap(second, third)) < 0.2
+    if counts_up(first):  # as it does along a path, where the second never repeats either
+        return len(set(third)) < 3 or (
+            len(set(second)) == len(second) and shared >= max(0.5, rival)
+        )
+    return shared > 0 or len(first) < 5 or max(_overlap(first, third), rival) < 0.2
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    first = int(cells[0]) if cells and cells[0].isdecimal() and len(cells[0]) < 19 else 0
+    return all(cell == str(number) for number, cell in enumerate(cells, first))
 
 
 def choose_ends(table: Table, options: NetworkOptions) -> tuple[str, str]:
@@ -124,7 +132,7 @@ def choose_ends(table: Table, options: NetworkOptions) -> tuple[str, str]:
         if source == target:
             raise InputError(f"{where}: --source and --target both name {source!r}")
         return source, target
-    if ends := _named_ends(names):
+    if ends := named_ends(names):
         return ends
     _refuse_matrix(table)
     could = [name for name in names if not _NO_END.fullmatch(words(name))]

@@ -11,22 +11,23 @@ import pandas as pd
 from graphgram.errors import InputError
 from graphgram.io.archives import Member
 from graphgram.io.columns import key
-from graphgram.io.edge_columns import SOURCE, choose_ends, edge_table
+from graphgram.io.edge_columns import choose_ends, edge_table, mostly_numbers, named_ends
 from graphgram.io.frames import read_frame
 from graphgram.io.network_file import NetworkFile, Reading
 from graphgram.io.network_options import some
 from graphgram.io.sheets import Row, Sheet, make_row, open_sheet
 from graphgram.io.tables import Table
-from graphgram.io.values import SHEET_ERROR, parse_number
+from graphgram.io.values import SHEET_ERROR
 from graphgram.io.vertex_names import Names
 
 _ITEM = re.compile(r"'(\w+)': (?:np\.\w+\()?'?([^,)}']*)")  # of a dictionary, as Python prints it
+_KINDS = {"directed", "undirected"}  # in the column that Gephi calls Type
 _STRENGTHS = ("w", "value", "strength", "column3")
 
 
 def read_edge_list(member: Member, reading: Reading) -> NetworkFile:
     options = reading.options
-    table = _networkx_table(member) or edge_table(_sheet(member), options)
+    table = _networkx_table(member) or edge_table(_sheet(member, options.sheet), options)
     if not any(table.sample.values()):
         raise reading.error("has no edges")
     table = _cytoscape_table(table) or table
@@ -35,7 +36,7 @@ def read_edge_list(member: Member, reading: Reading) -> NetworkFile:
     banner = " ".join(" ".join(row.cells) for row in table.sheet.sample if row.line < table.start)
     konect = re.match(r"% ?(sym|asym|bip) (\S*)", banner) or ["", "", ""]
     others = [name for name in table.names[table.indexed :] if name not in (source, target)]
-    kinds = [name for name in others if set(table.sample[name]) <= {"Directed", "Undirected"}][:1]
+    kinds = [name for name in others if set(map(key, table.sample[name])) <= _KINDS][:1]
     others = [name for name in others if name not in kinds]
     defined = member.suffix == ".ncol" or konect[2] in ("positive", "posweighted")
     weight = reading.weight_name(others, others[0] if defined and others else None)
@@ -46,7 +47,7 @@ def read_edge_list(member: Member, reading: Reading) -> NetworkFile:
     names, ends = _number(frame[source], frame[target], konect[1] == "bip", reading)
     directed: bool | np.ndarray | None = None
     if kinds:
-        directed = (frame[kinds[0]] == "Directed").to_numpy()
+        directed = frame[kinds[0]].map(key).to_numpy(object) == "directed"
     elif stated := konect[1] or "".join(re.findall(r"# (Directed|Undirected) graph", banner)[:1]):
         directed = stated in ("asym", "Directed")
     del frame
@@ -55,10 +56,10 @@ def read_edge_list(member: Member, reading: Reading) -> NetworkFile:
     return NetworkFile(reading.where, network, [names], declared=False, doubt=doubt)
 
 
-def _sheet(member: Member) -> Sheet:
-    """Of a workbook, the sheet with a column of sources. A line of text ends at a lone `#`."""
+def _sheet(member: Member, name: str | None) -> Sheet:
+    """Of a workbook, the sheet with sources and targets. A line of text ends at a lone `#`."""
     sheet = open_sheet(
-        member, lambda one: any(SOURCE.is_named(c) for row in one.sample[:30] for c in row.cells)
+        member, lambda one: any(named_ends(row.cells) for row in one.sample[:30]), name=name
     )
     if sheet.separator != " " or not any("#" in row.cells[2:] for row in sheet.sample):
         return sheet
@@ -73,8 +74,10 @@ def _sheet(member: Member) -> Sheet:
 def _networkx_table(member: Member) -> Table | None:
     """networkx ends each line with a dictionary of attributes, which become columns."""
     first = next((x for x in member.text(4096).splitlines() if x.strip() and x[0] != "#"), "")
-    found = re.fullmatch(r"[^{]+?(\W{1,3}?)[^{]+?\1\{('.*)?\}\s*", first)
-    if not found:
+    start, brace, rest = first.partition("{")
+    marks = [start[-size:] for size in (3, 2, 1) if re.fullmatch(r"\W+", start[-size:])]
+    mark = next((mark for mark in marks if start.count(mark) == 2), "")
+    if not (brace and mark and re.fullmatch(r"('.*)?\}\s*", rest)):
         return None
     keys = dict.fromkeys(
         name for _, text in islice(member.lines(), 10_000) for name, _ in _ITEM.findall(text)
@@ -82,21 +85,21 @@ def _networkx_table(member: Member) -> Table | None:
 
     def rows() -> Iterator[Row]:
         for line, text in member.lines():
-            ends, _, attributes = text.partition(found[1] + "{")
-            values, cells = dict(_ITEM.findall(attributes)), ends.split(found[1])
+            ends, _, attributes = text.partition(mark + "{")
+            values, cells = dict(_ITEM.findall(attributes)), ends.split(mark)
             if len(cells) != 2 and not text.startswith("#"):
                 raise InputError(f"{member.where}, line {line}: an edge needs two vertices")
             yield make_row(line, cells + [values.get(name, "") for name in keys])
 
     header = Row(0, ["first vertex", "second vertex", *keys])
-    return Table.under(Sheet(member.where, rows, found[1][0]), header, 1, "#")
+    return Table.under(Sheet(member.where, rows, mark[0]), header, 1, "#")
 
 
 def _cytoscape_table(table: Table) -> Table | None:
     """Cytoscape exports no ends, but calls each edge `source (relation) target`."""
     ends = re.compile(r"(.+?) \([^()]*\) (.+)")
     called = table.sample.get("shared name", table.sample.get("name", [""]))
-    if any(map(SOURCE.is_named, table.names)) or not all(map(ends.fullmatch, called)):
+    if named_ends(table.names) or not all(map(ends.fullmatch, called)):
         return None
     column = table.names.index("shared name" if "shared name" in table.names else "name")
 
@@ -112,11 +115,7 @@ def _read(
     table: Table, text: list[str], weight: str | None, others: list[str], reading: Reading
 ) -> tuple[pd.DataFrame, np.ndarray | None]:
     """The columns and the weights. Where a column might be weights, only its signs count."""
-    likely = [
-        name
-        for name in others
-        if key(name) in _STRENGTHS and parse_number(table.sample[name][0]) is not None
-    ]
+    likely = [x for x in others if key(x) in _STRENGTHS and mostly_numbers(table.sample[x])]
     column = weight or (likely[0] if likely and not reading.options.unweighted else None)
     if column is None:
         return read_frame(table, text), None

@@ -13,12 +13,20 @@ from graphgram.io.network_file import NetworkFile, Reading
 from graphgram.io.vertex_names import Names
 
 MAX_DEPTH = 100
+MAX_LINE = 20_000_000  # characters, as some programs write a whole network on one line
 
 _GML_TOKEN = re.compile(r'#.*|"[^"]*"?|[\[\]]|[^\s\[\]"]+')
 _TRUTHS = {"true": "True", "1": "True", "false": "False", "0": "False"}
 
 # A vertex or an edge. Keys that start with a blank are the format's own, and no attributes.
 Item = dict[str, str]
+
+
+def _text(member: Member, reading: Reading) -> str:
+    text = member.text()
+    if len(text) > MAX_LINE and re.search(f"(?m)^.{{{MAX_LINE + 1}}}", text):
+        raise reading.error(f"a line is longer than the limit of {MAX_LINE:,} characters")
+    return text
 
 
 def _gml_pairs(text: str, reading: Reading) -> Iterator[tuple[list[str], str, str]]:
@@ -44,7 +52,7 @@ def _gml_pairs(text: str, reading: Reading) -> Iterator[tuple[list[str], str, st
 def read_gml(member: Member, reading: Reading) -> NetworkFile:
     items: dict[str, list[Item]] = {"graph": [], "node": [], "edge": []}
     own = {"graph": ("directed",), "node": ("id",), "edge": ("source", "target")}
-    for path, key, value in _gml_pairs(member.text(), reading):
+    for path, key, value in _gml_pairs(_text(member, reading), reading):
         place = [*path, key] if value == "[" else path
         if place not in (["graph"], ["graph", "node"], ["graph", "edge"]):
             continue
@@ -113,7 +121,7 @@ def read_graphml(member: Member, reading: Reading) -> NetworkFile:
     parser.StartElementHandler, parser.EndElementHandler = found.start, found.end
     parser.CharacterDataHandler, parser.buffer_text = found.text.append, True
     try:
-        parser.Parse(member.text().lstrip(), True)
+        parser.Parse(_text(member, reading).lstrip(), True)
     except expat.ExpatError as error:
         raise reading.error(f"cannot read as GraphML: {error}") from error
     _check_one(len(found.items["graph"]), reading)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -58,7 +58,7 @@ def read_networks(
     """
     options, account = options or NetworkOptions(), Account()
     files = [read_network(path, options, account, own_features) for path in graphs]
-    if options.weight and not any(": weights from" in sentence for sentence in account.taken):
+    if options.weight and not account.weighted:
         raise InputError(f"{files[0].where}: the edges have no column named {options.weight!r}")
     known = _joined([names for file in files for names in file.namings])
 
@@ -69,7 +69,9 @@ def read_networks(
         elif reader_of(member) is read_array_network:
             described, matrix = vertex_features.array_features(member)
         else:
-            described = _table(member, files, known, options, None, account)
+            same = options.features == str(labels)
+            own = options if same else replace(options, labels_header=None)
+            described = _table(member, files, known, own, account)
         known = (
             known if described.names is None else known.plus(described.names[described.names != ""])
         )
@@ -80,7 +82,7 @@ def read_networks(
     elif reader_of(member) is read_array_network:
         table = vertex_classes.array_labels(member, options.label)
     else:
-        table = _table(member, files, known, options, options.labels_header, account)
+        table = _table(member, files, known, options, account)
     labelled = vertex_classes.label_column(table, options.label, account)
     label = labelled.columns.columns[0]
     sources = {file.where: list(file.attributes) for file in files} | {
@@ -98,14 +100,16 @@ def read_networks(
     names, vertices = _match(labelled, names, files, account)
     classes, codes = vertex_classes.encode_labels(labelled, vertices, len(names), account)
     networks = []
-    for file, own in zip(files, namings, strict=True):
-        places = np.arange(len(own)) if own is namings[0] else names.find(own.index)
+    for file, its in zip(files, namings, strict=True):
+        places = np.arange(len(its)) if its is namings[0] else names.find(its.index)
         if file.doubt and (codes[places[:2]] < 0).all():
             raise InputError(file.doubt)
         networks.append(file.network.renumbered(places, len(names)))
 
     features, feature_names = None, []
     if described:
+        if described.where != table.where and re.fullmatch(r"(column )?\d+", label):
+            label = ""  # A column's number says nothing about another table.
         given = np.array([*classes, ""], dtype=object)[codes]
         features, feature_names = _features(described, matrix, rows, given, label, options, account)
     said = (list(dict.fromkeys(part)) for part in (account.taken, account.notes, account.unused))
@@ -145,12 +149,11 @@ def _table(
     files: list[NetworkFile],
     known: Names,
     options: NetworkOptions,
-    header: bool | None,
     account: Account,
 ) -> VertexTable:
     """A table of vertices, or their attributes in a network's file."""
     if (reader := reader_of(member)) is read_edge_list:
-        return read_vertex_table(member, known, options, header, account)
+        return read_vertex_table(member, known, options, account)
     file = next((file for file in files if file.where == member.where), None)
     file = file or reader(member, Reading(member.where, NetworkOptions(unweighted=True), Account()))
     names = max(file.namings, key=lambda names: known.count(names.index)).index.to_numpy()
@@ -177,14 +180,16 @@ def _namings(files: list[NetworkFile], labelled: VertexTable, account: Account) 
 
 def _in_order(table: VertexTable, names: Names, file: NetworkFile) -> np.ndarray:
     """The vertices of rows that have no names: an array's, or those of a single column."""
-    n, is_array = len(table.columns), not any(table.columns.index[:1])
-    if not is_array and not (file.declared and n == file.network.n):
+    n, lines = len(table.columns), table.columns.index
+    if any(lines[:1]):
+        if file.declared and n == file.network.n:
+            return np.arange(n)
         raise InputError(
             f"{table.where}: give two columns, the vertex and its label. A single column does only "
             "for a network that lists its vertices, as GraphML and Matrix Market do, with a line "
             "for each in order and NA for the unlabelled."
         )
-    vertices = names.find(Names.numbered(n, 0).index) if is_array else np.arange(n)
+    vertices = names.find(Names.numbered(n, 0).index)
     if file.declared and n == file.network.n and (vertices < 0).any():
         return np.arange(n)
     if len(pd.unique(vertices[vertices >= 0])) < len(names) or (file.declared and n > len(names)):

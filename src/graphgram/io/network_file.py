@@ -60,6 +60,7 @@ class Reading:
         elif self.options.weight is not None or any(map(WEIGHT.is_named, names)):
             name = choose(self.where, WEIGHT, names, self.options.weight)
         if name:
+            self.account.weighted = True
             self.account.taken.append(f"{self.where}: weights from {name!r}")
         if others := [other for other in names if other != name]:
             self.account.unused.append(f"{self.where}: the edges' {some(others)} (see --weight)")
@@ -103,8 +104,8 @@ class Reading:
         directed: bool | np.ndarray | None,
     ) -> Network:
         """`ends` has a row an edge. `directed` is for all or for each, or None if not stated."""
-        if n > MAX_VERTICES:
-            raise self.error(f"{n:,} vertices are past the limit of {MAX_VERTICES:,}")
+        if n > (most := min(MAX_VERTICES, max(1_000_000, 10 * len(ends)))):
+            raise self.error(f"{n:,} vertices are past the limit of {most:,} for its edges")
         each = directed if self.options.directed is None else self.options.directed
         directed = None if each is None else bool(np.any(each))
         if directed and not np.all(each):  # An edge among arcs is an arc each way.

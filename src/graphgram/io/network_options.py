@@ -15,9 +15,11 @@ class NetworkOptions:
     unweighted: bool = False
     directed: bool | None = None
     header: bool | None = None
+    sheet: str | None = None
     node: str | None = None
     label: str | None = None
     labels_header: bool | None = None
+    labels_sheet: str | None = None
     features: str | None = None
     feature_columns: tuple[str, ...] = ()
     no_features: bool = False
@@ -30,6 +32,7 @@ class Account:
     taken: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
+    weighted: bool = False  # whether any network's weights were taken
 
 
 def some(names: Iterable[object], most: int = 5) -> str:

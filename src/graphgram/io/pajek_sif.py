@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from itertools import dropwhile
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,7 @@ def read_sif(member: Member, reading: Reading) -> NetworkFile:
 def read_pajek(member: Member, reading: Reading) -> NetworkFile:
     section, n, row = "", 0, 0
     labels: dict[int, str] = {}
+    attributes: dict[str, dict[int, str]] = {}
     edges: list[tuple[int, int, int, bool, str]] = []  # line, tail, head, directed, weight
 
     def whole(word: str, most: int, line: int) -> int:
@@ -58,7 +60,13 @@ def read_pajek(member: Member, reading: Reading) -> NetworkFile:
         elif not n:
             raise reading.error("a Pajek network starts with *Vertices and their number", line)
         elif section == "*vertices":
-            labels[whole(first, n, line)] = second
+            labels[vertex := whole(first, n, line)] = second
+            # After the coordinates and any shape come names and values.
+            pairs = list(dropwhile(lambda word: parse_number(word) is not None, rest[1:]))
+            for name, value in zip(
+                pairs[len(pairs) % 2 :: 2], pairs[len(pairs) % 2 + 1 :: 2], strict=True
+            ):
+                attributes.setdefault(name, {})[vertex] = value
         elif section == "*matrix":
             row += 1
             if len(rest) + 1 != n or row > n:
@@ -73,10 +81,13 @@ def read_pajek(member: Member, reading: Reading) -> NetworkFile:
 
     table = pd.DataFrame(edges, columns=["line", "tail", "head", "directed", "weight"])
     weights = None
-    if not reading.options.unweighted:
+    if reading.weight_name(["weight"] if (table["weight"] != "1").any() else []):
         weights = reading.weights(table.set_index("line")["weight"])
     ends = table[["tail", "head"]].to_numpy(int) - 1
     network = reading.network(n, ends, weights, table["directed"].to_numpy(bool))
     named = Names([labels.get(i) or str(i) for i in range(1, n + 1)])
     namings = [named] if named.index.is_unique else []
-    return NetworkFile(reading.where, network, [*namings, Names.numbered(n, 1)])
+    if len(attributes) * n > MAX_VERTICES:
+        raise reading.error(f"its vertices have {len(attributes):,} kinds of attribute, too many")
+    columns = {k: [cells.get(i, "") for i in range(1, n + 1)] for k, cells in attributes.items()}
+    return NetworkFile(reading.where, network, [*namings, Names.numbered(n, 1)], columns)

@@ -39,6 +39,11 @@ def _texts(column: pd.Series) -> list[str]:
     return (column.map(str) if column.dtype.kind == "f" else column).to_numpy(object).tolist()
 
 
+def _some_filled(column: pd.Series) -> list[str]:
+    column = column[column.notna() & (column != "")]
+    return _texts(column.iloc[:: len(column) // 5000 + 1])
+
+
 def label_column(table: VertexTable, wanted: str | None, account: Account) -> VertexTable:
     """The table with its column of classes alone."""
     name, frame = next(iter(table.columns), None), table.columns
@@ -48,7 +53,7 @@ def label_column(table: VertexTable, wanted: str | None, account: Account) -> Ve
         name = find(table.where, frame, wanted)
     elif frame.shape[1] > 1:
         # A class is known for few vertices, so a column is judged by the cells that it fills.
-        filled = {one: list(filter(None, _texts(frame[one])))[:5000] for one in frame}
+        filled = {one: _some_filled(frame[one]) for one in frame}
         filled = {one: cells for one, cells in filled.items() if cells} or filled
         if {"timeset", "modularity_class"}.intersection(frame):  # Gephi's `Label` is a name.
             filled.pop("Label", None)

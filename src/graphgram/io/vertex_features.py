@@ -10,18 +10,14 @@ from graphgram.errors import InputError
 from graphgram.io.archives import Member
 from graphgram.io.array_networks import FEATURES, choose_array, read_arrays, real_matrix
 from graphgram.io.classes import is_split, tidy
-from graphgram.io.columns import Role, find, key
+from graphgram.io.columns import find, key, words
 from graphgram.io.network_options import Account, some
 from graphgram.io.values import is_gap, parse_numbers
 from graphgram.io.vertex_tables import NODES, VertexTable, content_rows
 
 Features = tuple[sparse.csr_array, list[str]]
 
-_ANSWERS = Role(
-    "the classes",
-    "--label",
-    r"((true|node|vertex|class) )?(class|classes|labels?|target)( true)?|y true|ground truth",
-)
+_ANSWERS = {"class", "classes", "label", "labels", "target", "truth", "prediction", "outcome"}
 
 
 def _rows_only(where: str, names: Sequence[str] | None, lines: Sequence[int]) -> VertexTable:
@@ -91,11 +87,11 @@ def _numbers(table: VertexTable, name: str) -> np.ndarray | None:
     values = parse_numbers(f"{table.where}, in {name!r}", bare, table.separator)
     numbers = np.array([values.get(cell, np.nan) for cell in bare], dtype=float)
     numbers[[cell.endswith("%") for cell in cells]] /= 100
-    words = np.array([cell not in values and not is_gap(cell) for cell in bare], dtype=bool)
-    if not values or words[codes].mean() > 0.2 or (words.any() and len(values) < 10):
+    strays = np.array([cell not in values and not is_gap(cell) for cell in bare], dtype=bool)
+    if not values or strays[codes].mean() > 0.2 or (strays.any() and len(values) < 10):
         return None
-    if words.any():
-        row = int(words[codes].argmax())
+    if strays.any():
+        row = int(strays[codes].argmax())
         raise InputError(
             f"{table.place(row)}: {name!r} is {column.iloc[row][:60]!r} among numbers. "
             "Leave an unknown value empty, or choose other columns with --feature."
@@ -103,12 +99,12 @@ def _numbers(table: VertexTable, name: str) -> np.ndarray | None:
     return numbers[codes]
 
 
-def _copies(cells: pd.Series, labels: np.ndarray) -> bool:
-    """Whether a column spells out the class of every labelled row that it fills."""
-    rows = np.flatnonzero(labels != "")[:1000]
-    texts = np.array(tidy(list(map(str, cells.iloc[rows]))), dtype=object)
-    filled = texts != ""
-    return len(set(texts[filled])) > 1 and bool((texts == labels[rows])[filled].all())
+def _copies(column: pd.Series, rows: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether a column spells out the classes of `rows`. A few digits may do so by chance."""
+    texts = np.array(tidy(list(map(str, column.iloc[rows].tolist()))), dtype=object)
+    filled = texts[texts != ""]
+    telling = len(filled) >= 20 or not all(map(str.isdigit, filled))
+    return telling and len(set(filled)) > 1 and np.array_equal(filled, labels[texts != ""])
 
 
 def _chosen(
@@ -124,14 +120,16 @@ def _chosen(
             account.unused.append(f"{table.where}: {some(others)} (see --feature)")
         return chosen
     names = [name for name in frame if key(name) != key(label)]
+    rows = np.flatnonzero(labels != "")
+    rows = rows[:: len(rows) // 200 + 1]
     suspects = [
         name
         for name in names
-        if _ANSWERS.is_named(name)
+        if _ANSWERS.intersection(words(name).split())
         or NODES.is_named(name)
         or (key(name) == "y" and "x" not in map(key, names))
         or is_split(name, list(map(str, frame[name][:200])))
-        or (len(names) < 100 and _copies(frame[name], labels))
+        or _copies(frame[name], rows, labels[rows])
     ]
     if suspects:
         account.unused.append(

@@ -1,15 +1,16 @@
 """Tables with a row for each vertex: delimited text, a workbook, or Cora's `.content`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from graphgram.errors import InputError
 from graphgram.io.archives import Member
-from graphgram.io.columns import CLASSES, Role, choose, key, words
-from graphgram.io.edge_columns import stated_table
+from graphgram.io.classes import MAX_CLASSES
+from graphgram.io.columns import CLASSES, Role, choose, find, key
+from graphgram.io.edge_columns import counts_up, named_ends, stated_table
 from graphgram.io.frames import read_frame
 from graphgram.io.network_options import Account, NetworkOptions, some
 from graphgram.io.sheets import Row, Sheet, open_sheet
@@ -18,7 +19,6 @@ from graphgram.io.values import parse_number
 from graphgram.io.vertex_names import Names
 
 NODES = Role("the vertices", "--node", r"(node|vertex) ?(id|name)?|id|name")
-_GROUPS = ("group", "community")
 
 
 @dataclass(frozen=True)
@@ -52,46 +52,24 @@ def content_rows(member: Member) -> Iterator[tuple[int, list[str]]]:
 
 
 def read_vertex_table(
-    member: Member, known: Names, options: NetworkOptions, header: bool | None, account: Account
+    member: Member, known: Names, options: NetworkOptions, account: Account
 ) -> VertexTable:
     """The column of vertices is the one with `known` names. A table of one column has none."""
-    wanted = {key(name) for name in (options.node, options.label) if name}
-
-    def is_heading(cell: str) -> bool:
-        usual = NODES.is_named(cell) or CLASSES.is_named(cell) or key(cell) in _GROUPS
-        return usual or (key(cell) in wanted and parse_number(cell) is None)
-
-    def names_a_vertex(row: Row) -> bool:
-        return known.count(row.cells[:50]) > 0
 
     def suits(sheet: Sheet) -> bool:
-        return any(map(names_a_vertex, sheet.sample))
+        rows = sheet.sample[:30]
+        return not any(named_ends(row.cells) for row in rows) and bool(_cells_known(rows, known))
 
-    def is_header(row: Row) -> bool:
-        return sum(map(is_heading, row.cells)) > names_a_vertex(row)
-
-    sheet = open_sheet(member, suits)
-    starts = [row.cells[0] for row in sheet.sample if row.cells[0].startswith(("#", "%"))]
-    signs = "".join(s for s in "#%" if not known.count([x for x in starts if x[0] == s]))
-    if len(stated_table(sheet, False, signs).names) < 2:
-        header = is_heading(sheet.sample[0].cells[0]) if header is None else header
-        table = stated_table(sheet, header, signs)
-        return VertexTable(sheet.where, None, read_frame(table, table.names[:1]))
-    plain = (row for row in sheet.sample[:30] if sum(map(is_heading, row.cells)) > 1)
-    if header is not None:
-        table = stated_table(sheet, header, signs)
-    elif top := next((row for row in plain if row.cells[0][:1] not in ("#", "%")), None):
-        table = Table.under(sheet, top, top.line + 1, signs)
-    elif suits(sheet) or any(map(is_header, sheet.sample[:30])):
-        table = find_table(
-            sheet, lambda row: names_a_vertex(row) and not is_header(row), is_header, signs
-        )
-    else:
-        raise no_vertices(sheet.where, known)
-
-    fractions = [name for name, cells in table.sample.items() if _are_fractions(cells)]
     try:
-        frame = read_frame(table, [n for n in table.names if n not in fractions], fractions)
+        sheet = open_sheet(member, suits, name=options.labels_sheet)
+    except InputError as error:
+        raise InputError(str(error).replace("--sheet", "--labels-sheet")) from error
+    table = _find_table(sheet, known, options)
+    if len(table.names) < 2:
+        return VertexTable(table.where, None, read_frame(table, table.names))
+    measured = [name for name, cells in table.sample.items() if _are_measures(cells, known)]
+    try:
+        frame = read_frame(table, [name for name in table.names if name not in measured], measured)
     except InputError:  # A word among numbers matters only in a column that is used.
         frame = read_frame(table, table.names)
     account.notes += [f"{table.where}: {note}" for note in table.notes()]
@@ -101,41 +79,83 @@ def read_vertex_table(
     return VertexTable(table.where, frame[node].to_numpy(object), frame[others], sheet.separator)
 
 
-def _are_fractions(cells: Sequence[str]) -> bool:
-    """Whether a column holds measurements, which are quicker to read as numbers."""
-    values = set(map(parse_number, filter(None, cells)))
-    return (
-        len(values) > 50 and all(values) and not any(v and v.is_integer() for v in list(values)[:5])
-    )
+def _cells_known(rows: Sequence[Row], known: Names) -> set[str]:
+    cells = np.array(list({cell for row in rows for cell in row.cells[:50]}), dtype=object)
+    return set(cells[known.find(cells) >= 0])
+
+
+def _find_table(sheet: Sheet, known: Names, options: NetworkOptions) -> Table:
+    """A record names a vertex. A header names roles, or numbers the columns after the first."""
+    vertices = _cells_known(sheet.sample, known)
+    signs = "".join(sign for sign in "#%" if not any(name[0] == sign for name in vertices))
+    wanted = {key(name) for name in (options.node, options.label) if name} | {"group", "community"}
+
+    def headings(row: Row) -> int:
+        cells = [cell for cell in row.cells[:50] if row is sheet.sample[0] or cell not in vertices]
+        usual = [NODES.is_named(x) or CLASSES.is_named(x) or key(x) in wanted for x in cells]
+        return sum(named and parse_number(x) is None for x, named in zip(cells, usual, strict=True))
+
+    def is_header(row: Row) -> bool:
+        first, *rest = row.cells
+        if first not in vertices and (
+            NODES.is_named(first) or (len(rest) > 2 and _are_numbering(rest))
+        ):
+            return True
+        return headings(row) > 0 and vertices.isdisjoint(row.cells)
+
+    def is_data(row: Row) -> bool:
+        return not vertices.isdisjoint(row.cells) and not is_header(row)
+
+    if options.labels_header is not None:
+        return stated_table(sheet, options.labels_header, signs)
+    if len(stated_table(sheet, False, signs).names) < 2:
+        return stated_table(sheet, headings(sheet.sample[0]) > 0, signs)
+    for row in sheet.sample[:30]:
+        if headings(row) > 1 and row.cells[0][:1] not in ("#", "%"):
+            return Table.under(sheet, row, row.line + 1, signs)
+    if not vertices:
+        raise no_vertices(sheet.where, known)
+    return find_table(sheet, is_data, is_header, signs)
+
+
+def _are_numbering(cells: Sequence[str]) -> bool:
+    return cells[0] in ("0", "1") and counts_up(cells)
+
+
+def _are_measures(cells: Sequence[str], known: Names) -> bool:
+    """Whether a column holds many fractions, which are quicker to read as numbers."""
+    fractions = [cell for cell in set(cells) if "." in cell and parse_number(cell) is not None]
+    return len(fractions) > MAX_CLASSES and known.count(fractions) < len(fractions) / 2
 
 
 def _node_column(table: Table, frame: pd.DataFrame, known: Names, options: NetworkOptions) -> str:
     """A column could serve if it tells the rows apart and names nearly as many vertices as any."""
     text = [name for name in table.names if frame[name].dtype == "category"]
-    if options.node is not None:
-        return choose(table.where, NODES, text, options.node)
-    some_rows = frame[text].iloc[:: len(frame) // 2000 + 1].drop_duplicates()
-    counts = {name: known.count(some_rows[name].unique()) for name in text}
+    # With a table of features as well, --node need only name a column of one of the two.
+    if options.node and (not options.features or key(options.node) in map(key, text)):
+        return find(table.where, text, options.node)
+    if plain := [name for name in text if key(name) in ("node", "vertex")]:
+        return choose(table.where, NODES, plain)
+    rows = frame[text].iloc[:: len(frame) // 2000 + 1].drop_duplicates()
+    distinct = {name: rows[name].unique().to_numpy(object) for name in text}
+    counts = {
+        name: known.count(cells)
+        for name, cells in distinct.items()
+        if len(cells) >= 0.9 * len(rows) or NODES.is_named(name) or name == text[0]
+        if len(text) > 2 or not CLASSES.is_named(name)
+    }
     if not any(counts.values()):
         raise no_vertices(table.where, known)
-    could = [name for name in text if counts[name] >= max(counts.values()) / 2]
-
-    def numbers_rows(name: str) -> bool:
-        cells = table.sample[name]
-        return cells[0] in ("0", "1") and cells == [
-            str(int(cells[0]) + i) for i in range(len(cells))
-        ]
-
+    could = [name for name, count in counts.items() if count >= max(counts.values()) / 2]
     for is_unlikely in (
         lambda name: key(name) == key(options.label or "") or CLASSES.is_named(name),
-        lambda name: some_rows[name].nunique() < 0.9 * len(some_rows) and not NODES.is_named(name),
-        lambda name: table.indexed and name == "column 1" and numbers_rows(name),
+        lambda name: len(distinct[name]) < 0.9 * len(rows) and not NODES.is_named(name),
+        lambda name: table.indexed and name == "column 1" and _are_numbering(table.sample[name]),
     ):
         could = [name for name in could if not is_unlikely(name)] or could
-    found = {tuple(known.find(some_rows[name].to_numpy(object))) for name in could}
+    found = {tuple(known.find(rows[name].to_numpy(object))) for name in could}
     if len(found) == 1 or (len(table.names) == 2 and not any(map(NODES.is_named, could))):
         return could[0]
     # Beside another column that could serve, an `id` that only numbers the rows is not plain.
-    counter = any(words(name) == "id" and numbers_rows(name) for name in could)
-    role = Role(NODES.what, NODES.option, "node|vertex") if counter else NODES
-    return choose(table.where, role, could)
+    counter = any(key(name) == "id" and _are_numbering(table.sample[name]) for name in could)
+    return choose(table.where, replace(NODES, headers="(?!)") if counter else NODES, could)
