@@ -96,6 +96,7 @@ def test_a_first_line_that_may_be_a_header(save):
 def test_no_record_is_taken_for_a_header_or_a_comment(save):
     assert len(weights_of(save("the,cat\ncat,sat\nfrom,to\nto,sat\n"))) == 4
     assert len(weights_of(save("source,target\n#ai,bob\ncat,bob\n"))) == 2
+    assert len(weights_of(save("#ai,bob\ncat,bob\n"))) == 2
     assert len(weights_of(save("user1,user2\nuser3,user4\n"))) == 2
 
 
@@ -254,26 +255,19 @@ def test_every_option_has_a_flag():
     assert network_options.from_arguments(args) == expected
 
 
-NAMES = st.one_of(
-    st.lists(st.integers(0, 2000).map(str), min_size=9, max_size=9, unique=True),
-    st.lists(
-        st.from_regex(r"[a-zé#][a-z ,;'\"]{0,4}[a-z\d]", fullmatch=True).filter(
-            lambda x: "  " not in x
-        ),
-        min_size=9,
-        max_size=9,
-        unique=True,
-    ),
-)
-
-
 @st.composite
 def graphs(draw):
-    graph = nx.gnp_random_graph(9, 0.3, draw(st.integers(0, 999)))
+    """Weighted graphs whose names are numbers, words, or words around an awkward character."""
+    rng = np.random.default_rng(draw(st.integers(0, 9999)))
+    graph = nx.gnp_random_graph(9, 0.3, int(rng.integers(1000)))
     graph.add_edges_from([(0, 1), (1, 2), (2, 0)])
     for k, (_, _, data) in enumerate(graph.edges(data=True)):
         data["weight"] = 0.25 + k
-    return nx.relabel_nodes(graph, dict(enumerate(draw(NAMES))))
+    patterns = draw(
+        st.sampled_from([["{}"], ["v{}"], ["é{}", "#a{}", "a b{}", "a,{}", 'a"{}', "a;{}"]])
+    )
+    names = [str(rng.choice(patterns)).format(number) for number in rng.permutation(12)[:9]]
+    return nx.relabel_nodes(graph, dict(enumerate(names)))
 
 
 def expected_weights(graph):

@@ -42,7 +42,7 @@ def _pairs(names: Sequence[str]) -> list[tuple[str, str]]:
 def edge_table(sheet: Sheet, options: NetworkOptions) -> Table:
     """Lines that start with # or % are comments, unless names do too, as hashtags do."""
     sample = sheet.sample
-    signs = "".join(s for s in "#%" if not any(re.match(rf"{s}\w", r.cell(1)) for r in sample))
+    signs = "".join(sign for sign in "#%" if not _starts_names(sign, sample))
     body = sample[len(sample) // 2 :]
     width = max(2, usual_width(body))
     if options.header is not None:
@@ -81,6 +81,16 @@ def edge_table(sheet: Sheet, options: NetworkOptions) -> Table:
         rows = (r for r in table.rows() if r.cells[1:] or parse_number(r.cells[0]) is not None)
         return Table.under(sheet, None, next(rows, sample[0]).line, signs)
     return table
+
+
+def _starts_names(sign: str, sample: list[Row]) -> bool:
+    """Whether a sign starts a name in column 2, or one in column 1 that meets a vertex."""
+    plain = [row for row in sample if not row.cells[0].startswith(sign)]
+    vertices, width = {cell for row in plain for cell in row.cells[:2]}, usual_width(plain)
+    tagged = (row for row in sample if re.match(rf"{sign}[^\W\d]", row.cells[0]))
+    return any(re.match(rf"{sign}\w", row.cell(1)) for row in sample) or any(
+        len(row.cells) == width and row.cell(1) in vertices for row in tagged
+    )
 
 
 def stated_table(sheet: Sheet, has_header: bool, comments: str) -> Table:

@@ -73,12 +73,12 @@ def _sheet(member: Member, name: str | None) -> Sheet:
 
 def _networkx_table(member: Member) -> Table | None:
     """networkx ends each line with a dictionary of attributes, which become columns."""
-    first = next((x for x in member.text(4096).splitlines() if x.strip() and x[0] != "#"), "")
-    start, brace, rest = first.partition("{")
-    marks = [start[-size:] for size in (3, 2, 1) if re.fullmatch(r"\W+", start[-size:])]
-    mark = next((mark for mark in marks if start.count(mark) == 2), "")
-    if not (brace and mark and re.fullmatch(r"('.*)?\}\s*", rest)):
+    lines = (x for x in member.text(4096).splitlines() if x.strip() and x.split()[0] != "#")
+    start, brace, rest = next(lines, "").partition("{")
+    marks = [start[-size:] for size in (3, 2, 1) if re.fullmatch(r'[^\w"]+', start[-size:])]
+    if not (brace and marks and re.fullmatch(r"('.*)?\}\s*", rest)):
         return None
+    mark = next((mark for mark in marks if start.count(mark) == 2), marks[-1])
     keys = dict.fromkeys(
         name for _, text in islice(member.lines(), 10_000) for name, _ in _ITEM.findall(text)
     )
@@ -87,8 +87,8 @@ def _networkx_table(member: Member) -> Table | None:
         for line, text in member.lines():
             ends, _, attributes = text.partition(mark + "{")
             values, cells = dict(_ITEM.findall(attributes)), ends.split(mark)
-            if len(cells) != 2 and not text.startswith("#"):
-                raise InputError(f"{member.where}, line {line}: an edge needs two vertices")
+            if len(cells) != 2 and (attributes or not text.startswith("#")):
+                raise InputError(f"{member.where}, line {line}: expected two names and {{...}}")
             yield make_row(line, cells + [values.get(name, "") for name in keys])
 
     header = Row(0, ["first vertex", "second vertex", *keys])
