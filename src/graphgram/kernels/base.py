@@ -1,6 +1,7 @@
 """What every graph kernel shares: the scikit-learn interface and the sweep over a grid."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, ClassVar, Self
 
@@ -56,6 +57,7 @@ class GraphKernel(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None): 
                 cls._sweep = vars(GraphKernel)["_one_by_one"]  # type: ignore[method-assign]
 
     @classmethod
+    @cache
     def declared(cls) -> dict[str, Parameter]:
         """Each parameter of `__init__` but `normalize` and `backend`, with the depth first."""
         known = STANDARD | cls.parameters

@@ -31,7 +31,8 @@ def along(
     """For each C, a fit to each lane. Every array has a last axis for the two-class problems."""
     solver, targets = Solver(K, options), outcomes.signs(codes, codes.max() + 1)
     for problems in zip(*(solver.along(y, Cs, np.array(lanes)) for y in targets), strict=True):
-        yield Fits.stacked(problems, axis=-1)
+        # Two classes are one problem, whose arrays need no copy.
+        yield Fits.stacked(problems, axis=-1) if problems[1:] else problems[0].at((..., None))
 
 
 def _onto_margins(decisions: np.ndarray, tol: float) -> np.ndarray:

@@ -76,9 +76,10 @@ def ramp_loss(codes: np.ndarray, decisions: np.ndarray, weights: np.ndarray | No
     is y·f.
     """
     if decisions.shape[-1] == 1:
-        decisions = np.hstack([-decisions, decisions])
-    true = codes[:, None] == np.arange(decisions.shape[1])
-    margins = (decisions[true] - np.where(true, -np.inf, decisions).max(axis=1)) / 2
+        margins = np.where(codes, decisions[:, 0], -decisions[:, 0])
+    else:
+        true = codes[:, None] == np.arange(decisions.shape[1])
+        margins = (decisions[true] - np.where(true, -np.inf, decisions).max(axis=1)) / 2
     return float(np.average(np.clip((1 - margins) / 2, 0, 1), weights=weights))
 
 
