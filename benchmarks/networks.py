@@ -8,7 +8,7 @@
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -72,7 +72,9 @@ def tasks(data: Path, draws: int = DRAWS) -> Iterator[Task]:
     """Without features, only the largest component is kept, as GraphLearning needs it."""
     cora = read_networks([data / "cora.zip"], data / "cora.zip", own_features=True)
     splits = _draws(cora.codes, 20, draws)
-    yield Task("Cora with features", "20 a class", *cora.networks, cora.codes, cora.features, splits)
+    yield Task(
+        "Cora with features", "20 a class", *cora.networks, cora.codes, cora.features, splits
+    )
 
     file = data / "polblogs.zip"
     blogs = read_networks([file], file, NetworkOptions(label="value"))
@@ -174,18 +176,22 @@ def _graphlearning(name: str) -> Peer:
     return fit
 
 
-def write_blocks(folder: Path, n: int, classes: int = 5) -> pd.Series:
+def write_blocks(folder: Path, n: int, words: bool, classes: int = 5) -> pd.Series:
     """A block model of 5n edges, 70% of them drawn within a class, with 1% of it labelled."""
     random = np.random.default_rng(0)
     y = np.arange(n) % classes
     tails, heads = random.integers(n, size=(2, 5 * n))
     within = random.random(5 * n) < 0.7
     heads[within] += y[tails[within]] - y[heads[within]]
-    names = np.array([f"v{number}" for number in random.permutation(n)], dtype=object)
+    names = random.permutation(n)
+    if words:
+        names = np.array([f"v{number}" for number in names], dtype=object)
     edges = pd.DataFrame({"source": names[tails], "target": names[heads]})
     edges.to_csv(folder / "edges.csv", index=False)
     shown = random.permutation(n)[: n // 100]
-    pd.DataFrame({"node": names[shown], "class": y[shown]}).to_csv(folder / "labels.csv", index=False)
+    pd.DataFrame({"node": names[shown], "class": y[shown]}).to_csv(
+        folder / "labels.csv", index=False
+    )
     return pd.Series(y, names)
 
 
@@ -204,17 +210,18 @@ def _transduce(folder: Path) -> float:
     return timed(lambda: transduce(*files, method="auto"))[1]
 
 
-def scale(n: int) -> Row:
+def scale(n: int, words: bool) -> Row:
     """From CSV to report, in a process of its own. Neither side's imports are timed."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        truth = write_blocks(folder, n)
+        truth = write_blocks(folder, n, words)
         theirs, _ = apart(_read_and_number, folder)
         ours, memory = apart(_transduce, folder)
         found = pd.read_csv(folder / "out/predictions.tsv", sep="\t", index_col="node")
     right = (found["prediction"] == truth[found.index]).mean()
     note = f"{ours / theirs:.1f} times pandas' time, {memory}, accuracy {right:.1%}"
-    work = f"auto: {n:,} vertices and {5 * n:,} edges, from CSV to report"
+    kind = "words" if words else "numbers"
+    work = f"auto: {n:,} vertices named by {kind} and {5 * n:,} edges, from CSV to report"
     return Row(work, ours, "pandas reads the edges and numbers the names", theirs, note)
 
 
@@ -226,8 +233,14 @@ def run(data: Path, quick: bool) -> Iterator[Row]:
         note += f" against {row['peer']:.1f}" if "peer" in row else ""
         work, peer = f"auto: {task.name}, {task.labels}", row.get("best_peer", "")
         yield Row(work, row["auto_seconds"], peer, row.get("peer_seconds"), note + missing)
-    n = 20_000 if quick else 1_000_000
-    tenth, whole = scale(n // 10), scale(n)
-    yield tenth
-    growth = f", {whole.seconds / tenth.seconds:.1f} times the time of a tenth"
-    yield Row(whole.work, whole.seconds, whole.peer, whole.peer_seconds, whole.note + growth)
+    yield from scale_rows(20_000 if quick else 1_000_000)
+
+
+def scale_rows(n: int) -> Iterator[Row]:
+    """pandas reads names that are numbers several times faster, so both kinds are timed."""
+    scale(60_000, words=False)  # So that no row pays for compiling.
+    for words in (False, True):
+        tenth, whole = scale(n // 10, words), scale(n, words)
+        yield tenth
+        growth = f", {whole.seconds / tenth.seconds:.1f} times the time of a tenth"
+        yield replace(whole, note=whole.note + growth)

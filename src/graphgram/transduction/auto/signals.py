@@ -73,7 +73,7 @@ class Signals:
 
 def gather(inputs: Inputs, labels: Labels) -> Signals:
     large, classes = inputs.is_large(labels), len(labels.classes)
-    least, most = (14, 90) if large else (40, 300)
+    least, most = (12, 90) if large else (40, 300)
     steps = steps_from(inputs.views.main, labels.vertices, most // 3)
     sweeps = max(least, 3 * int(np.quantile(steps[steps >= 0], 0.99)))
     masks = _hidden_folds(labels, large)
