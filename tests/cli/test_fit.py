@@ -107,6 +107,13 @@ def test_explanations_are_drawn_up_to_a_cap_with_the_planted_group_strongest(
     assert re.search(r">2 \(S\) \+", text)
 
 
+def test_a_molecule_too_large_to_explain_is_still_predicted(numbers, tmp_path):
+    (new := tmp_path / "new.smi").write_text("C" * 1001 + "\n")
+    assert run("predict", numbers, new, "--out", tmp_path / "p", "--explain", tmp_path / "e") == 0
+    assert table(tmp_path / "p")["status"].tolist() == ["ok"]
+    assert "more than 1,000 atoms is left out" in (tmp_path / "e").read_text(encoding="utf-8")
+
+
 def test_shuffled_targets_score_as_chance(tmp_path, capsys):
     rng = np.random.default_rng(0)
     shuffled = {f"c{i}": rng.permutation(POTENCY["active"]) for i in range(3)}

@@ -14,9 +14,9 @@ from graphgram.cli import main
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["select", "predict", "score"])
+@pytest.mark.parametrize("page", ["fit", "select", "predict", "score"])
 def test_tutorial(page, tmp_path, monkeypatch):
-    if page in ("select", "predict"):
+    if page in ("fit", "select", "predict"):
         pytest.importorskip("rdkit")
     text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
     tutorial = text.partition("\n## Tutorial\n")[2].partition("\n## ")[0]

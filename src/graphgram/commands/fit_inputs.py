@@ -57,9 +57,8 @@ class Account:
     def refuse_invalid(self) -> None:
         if self.skipped:
             _, name, place, cause = min(self.skipped)
-            raise invalid(
-                Source(self.where, "", lambda: iter(())), Record(name, place, error=cause)
-            )
+            record = Record(name, place, error=cause)
+            raise invalid(Source(self.where, "", lambda: iter([record])), record)
 
 
 @dataclass(frozen=True)
@@ -136,7 +135,8 @@ def check_targets(account: Account, targets: Targets) -> None:
         known = values[~np.isnan(values)]
         if len(known) < MIN_ROWS:
             raise InputError(
-                f"{where}: {name!r} has {len(known)} usable values, and a model needs {MIN_ROWS}{why}"
+                f"{where}: {name!r} has {len(known)} usable values, "
+                f"and a model needs {MIN_ROWS}{why}"
             )
         if known.min() == known.max():
             what = f"value, {known[0]:g}" if classes is None else f"class, {classes[int(known[0])]}"

@@ -17,6 +17,7 @@ from graphgram.io.columns import Columns, find
 from graphgram.io.datasets import remarks_as_notes
 from graphgram.io.formats import open_source
 from graphgram.io.records import Source, collect
+from graphgram.learning.structure import MAX_EXPLAINED_NODES
 from graphgram.report.fit_explanations import MAX_DRAWINGS, write_explanations
 from graphgram.report.rows import format_note, row_writer
 
@@ -76,7 +77,10 @@ def _explain(page: PathLike, predictor: Predictor, target: int, source: Source, 
         predictor.model.predict(graphs)
         return graphs
 
-    records = list(islice((one for one in source.records if not one.error), MAX_DRAWINGS))
+    small = (
+        one for one in source.records if not one.error and len(one.nodes) <= MAX_EXPLAINED_NODES
+    )
+    records = list(islice(small, MAX_DRAWINGS))
     graphs = Graphs.concatenate(apply_to_valid(accepted, records))
     write_explanations(page, predictor.model, graphs, target, valid, Path(source.where).name)
 

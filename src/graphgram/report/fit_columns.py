@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from graphgram.learning.predictions import Column
+from graphgram.learning.predictions import Column, Predictions
 
 ABOUT_THE_GRAPH = ("nearest", "similarity", "note")
 
@@ -36,7 +36,20 @@ def target_cells(column: Any, classes: np.ndarray | None) -> list[Sequence[Any]]
     return [class_names(classes, codes), column.score, *column.probabilities.T]
 
 
-def answer_text(column: Column, row: int, classes: np.ndarray | None) -> str:
+def clipped(name: str) -> str:
+    """An id for a caption. Some files have a whole SMILES or a systematic name for one."""
+    return name if len(name) <= 60 else name[:59] + "…"
+
+
+def caption(found: Predictions, target: int, row: int, classes: np.ndarray | None) -> str:
+    """The lines under a drawing: the prediction, and the nearest training graph."""
+    return (
+        f"Predicted: {_answer(found.columns[target], row, classes)}\n"
+        f"Nearest: {clipped(found.nearest[row])} ({found.similarity[row]:.2f})"
+    )
+
+
+def _answer(column: Column, row: int, classes: np.ndarray | None) -> str:
     """One prediction for people: "4.21 (3.5 to 4.92)", or "active (93%)"."""
     cells = [cells[row] for cells in target_cells(column, classes)]
     if classes is None:

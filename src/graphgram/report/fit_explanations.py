@@ -6,8 +6,9 @@ import pandas as pd
 from graphgram._utils.files import PathLike
 from graphgram.graphs import Graphs
 from graphgram.learning.model import Model
+from graphgram.learning.structure import MAX_EXPLAINED_NODES
 from graphgram.report import drawings
-from graphgram.report.fit_columns import answer_text
+from graphgram.report.fit_columns import caption, clipped
 from graphgram.report.html import Block, Drawing, Fold, Gallery, Section, Table, write_page
 
 MAX_DRAWINGS = 100
@@ -49,7 +50,10 @@ def write_explanations(
 ) -> None:
     """Draw `graphs`, which are the first of the `total` that were predicted."""
     part = "atom" if model.kind == "molecules" else "node"
-    shown = f"These are the first {len(graphs):,} of the {total:,} records that were predicted."
+    shown = (
+        f"These are the first {len(graphs):,} of the {total:,} records that were predicted. "
+        f"Any with more than {MAX_EXPLAINED_NODES:,} {part}s is left out."
+    )
     intro: list[Block] = [
         _key(model, target, part),
         f"A share shows what the model has learnt to associate with that {part} and its "
@@ -62,13 +66,9 @@ def write_explanations(
         scale = float(np.quantile([np.abs(one).max() for one in shares], 0.75)) or 1.0
         pictures = []
         for row, graph in enumerate(graphs):
-            lines = [
-                answer_text(found.columns[target], row, model.classes[target]),
-                f"Nearest: {found.nearest[row]} ({found.similarity[row]:.2f})",
-                found.notes[row],
-            ]
+            text = f"{caption(found, target, row, model.classes[target])}\n{found.notes[row]}"
             picture = drawings.draw(graph, shares[row] / scale)
-            pictures.append(Drawing(picture, "\n".join(filter(None, lines)), graph.ids[0]))
+            pictures.append(Drawing(picture, text.strip(), clipped(graph.ids[0])))
         table = {
             "Id": graphs.ids,
             "Sum": [one.sum() for one in shares],

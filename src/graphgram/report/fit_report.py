@@ -8,7 +8,7 @@ import pandas as pd
 from graphgram._utils.files import PathLike
 from graphgram.learning.evaluation import Evaluation, Tested
 from graphgram.report import drawings, fit_text
-from graphgram.report.fit_columns import answer_text
+from graphgram.report.fit_columns import caption, clipped
 from graphgram.report.fit_results import results
 from graphgram.report.fit_text import Summary
 from graphgram.report.html import Block, Drawing, Facts, Fold, Gallery, Section, Table, write_page
@@ -95,9 +95,8 @@ def _worst(found: Evaluation, target: int, one: Tested, count: int) -> list[Draw
         Drawing(
             drawings.draw(graph),
             f"Measured: {_value_text(truth, one.classes)}\n"
-            f"Predicted: {answer_text(answers.columns[target], place, one.classes)}\n"
-            f"Nearest: {answers.nearest[place]} ({answers.similarity[place]:.2f})",
-            found.ids[place],
+            + caption(answers, target, place, one.classes),
+            clipped(found.ids[place]),
         )
         for graph, place, truth in zip(
             found.fetch(found.held[places]), places, one.truth[order[:count]], strict=True
@@ -139,7 +138,7 @@ def _duplicates(summary: Summary, found: Evaluation) -> Section:
         shown = np.unique([*range(min(3, len(rows))), values.argmin(), values.argmax()])
         graphs = found.fetch(rows[shown])
         lines = [
-            f"{name}: {_value_text(value, target.classes[0])}"
+            f"{clipped(name)}: {_value_text(value, target.classes[0])}"
             for name, value in zip(graphs.ids, values[shown], strict=True)
         ]
         lines += [f"and {len(rows) - len(shown):,} more"] * (len(rows) > len(shown))
@@ -168,8 +167,9 @@ def _data(summary: Summary) -> Section:
     blocks: list[Block] = [Facts(facts), Table(pd.DataFrame(rows)), *summary["notes"]]
     if summary["skipped"]:
         skipped = pd.DataFrame(summary["skipped"][:_LISTED]).rename(columns=str.capitalize)
-        caption = f"Skipped records, up to {_LISTED}. summary.json has them all."
-        blocks.append(Table(skipped, caption))
+        blocks.append(
+            Table(skipped, f"Skipped records, up to {_LISTED}. summary.json has them all.")
+        )
     return Section("Data", blocks)
 
 
