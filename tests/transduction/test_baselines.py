@@ -10,6 +10,7 @@ from transduction.cases import cases, karate, ls_kernel, planted, signs, svm
 
 from graphgram import InputError
 from graphgram.graphs.network import as_network
+from graphgram.transduction.ls_kernel import ls_kernel as edge_kernel
 from graphgram.transduction import GraphBaseline, feature_graph
 from graphgram.transduction.baselines import laplacian_kernel
 from graphgram.transduction.methods import held_out_credit
@@ -24,7 +25,7 @@ def pseudo_inverse(A, normalized):
 @given(cases())
 def test_kernels_match_their_definitions(case):
     A, network = case[0], as_network(case[0])
-    np.testing.assert_allclose(network.matrix(network.ls_kernel).toarray(), ls_kernel(A))
+    np.testing.assert_allclose(network.matrix(edge_kernel(network)).toarray(), ls_kernel(A))
     for normalized in (False, True):
         expected = pseudo_inverse(A, normalized)
         np.testing.assert_allclose(laplacian_kernel(network, normalized), expected, atol=1e-9)
@@ -32,7 +33,7 @@ def test_kernels_match_their_definitions(case):
 
 def test_the_ls_kernel_of_a_long_path_stays_positive_semidefinite():
     exact = 1 / (2 * np.cos(np.pi / 2502))
-    assert exact * (1 - 1e-4) < as_network(nx.path_graph(2501)).ls_kernel[0] <= exact
+    assert exact * (1 - 1e-4) < edge_kernel(as_network(nx.path_graph(2501)))[0] <= exact
 
 
 @pytest.mark.parametrize("method", ["ls", "laplacian", "normalized-laplacian"])

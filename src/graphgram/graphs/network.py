@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import eigsh
 
 from graphgram.errors import InputError
 
@@ -78,21 +77,6 @@ class Network:
     def components(self) -> np.ndarray:
         """The number of each vertex's connected component."""
         return connected_components(self.adjacency, directed=False)[1]
-
-    @cached_property
-    def ls_kernel(self) -> np.ndarray:
-        """The LS kernel K₀ = I + A / |λ_min(A)|, on the edges."""
-        if not len(self.rows):
-            return np.zeros(0)
-        if self.n <= 2000:
-            smallest = np.linalg.eigvalsh(self.adjacency.toarray())[0]
-        else:
-            # Lanczos stalls on the crowded spectrum of a long path. A loose answer, lowered by
-            # its residual, still leaves K₀ positive semidefinite.
-            start = np.random.default_rng(0).standard_normal(self.n)
-            (value,), vector = eigsh(self.adjacency, 1, which="SA", v0=start, ncv=40, tol=1e-5)
-            smallest = value - np.linalg.norm(self.adjacency @ vector - value * vector)
-        return np.full(len(self.rows), -1.0 / smallest)
 
     def renumbered(self, places: Any, n: int) -> "Network":
         """The same edges among `n` vertices, where vertex i becomes `places[i]`.
