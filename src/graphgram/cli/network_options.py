@@ -58,4 +58,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def from_arguments(args: argparse.Namespace) -> NetworkOptions:
     given = {one.name: getattr(args, one.name) for one in fields(NetworkOptions)}
-    return NetworkOptions(**given | {"feature_columns": tuple(args.feature_columns or ())})
+    given["feature_columns"] = tuple(args.feature_columns or ())
+    return NetworkOptions(**given)

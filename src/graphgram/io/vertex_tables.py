@@ -33,7 +33,7 @@ class VertexTable:
     columns: pd.DataFrame
     separator: str = ""
 
-    def place(self, row: int) -> str:
+    def place(self, row: int | np.integer) -> str:
         line = self.columns.index[row]
         return f"{self.where}, line {line}" if line else self.where
 
