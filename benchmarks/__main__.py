@@ -5,7 +5,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 
-AREAS = ("kernels", "complexity", "svm", "transduction")
+AREAS = ("kernels", "complexity", "svm", "transduction", "learning", "networks", "screening")
 
 
 def main() -> None:
