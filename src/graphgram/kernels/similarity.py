@@ -100,7 +100,7 @@ class Reference:
         if self.min_max and (values < 0).any():
             raise InputError("min-max needs counts, but a kernel's features are negative")
         if not self.min_max:
-            values, sizes = values / np.sqrt(np.where(sizes > 0, sizes, 1))[rows], sizes > 0
+            values, sizes = values / np.sqrt(np.where(sizes > 0, sizes, 1))[rows], np.sign(sizes)
         return values.astype(self.dtype), sizes.astype(self.dtype)
 
     def compare(self, features: Block) -> np.ndarray:
