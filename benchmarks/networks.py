@@ -158,7 +158,10 @@ def _scikit_network(name: str) -> Peer:
     from sknetwork import classification
 
     def fit(weights: sparse.csr_matrix, shown: np.ndarray) -> np.ndarray:
-        model = getattr(classification, name)().fit(weights, labels=shown)
+        # By default, Propagation has no limit on its rounds.
+        limit = {"n_iter": 100} if name == "Propagation" else {}
+        model = getattr(classification, name)(**limit).fit(weights, labels=shown)
+        # Its own choice of class comes first, and the probabilities rank within it.
         return model.probs_.toarray() + np.eye(shown.max() + 2)[model.labels_][:, :-1] * 1e3
 
     return fit

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.base import clone
+from transduction.made_up import accuracy, alike, blocks, features_of, hide
 
 from graphgram.errors import InputError
 from graphgram.transduction.auto import VertexClassifier, signals
-from transduction.made_up import accuracy, alike, blocks, features_of, hide
 
 
 def fit(graph, shown, features=None, **options):
@@ -60,7 +60,7 @@ def test_misleading_weights_and_useless_networks_and_features_are_set_aside():
     both = fit([noise, A], shown)
     assert accuracy(both, y) > 0.9
     assert "network 2" in next(iter(both.signal_weights_))
-    assert sum(map(abs, both.signal_weights_.values())) == pytest.approx(1)
+    assert sum(both.signal_weights_.values()) == pytest.approx(1)
 
 
 def test_features_carry_useless_edges_in_any_unit_and_with_gaps():
@@ -69,7 +69,7 @@ def test_features_carry_useless_edges_in_any_unit_and_with_gaps():
     X[::9, 5] = np.nan
     model = fit(A, hide(y, 60), X)
     assert accuracy(model, y) > 0.9
-    assert next(iter(model.signal_weights_)) in ("own features", "all signals and degrees, class by class")
+    assert next(iter(model.signal_weights_)) == "own features"
 
 
 def test_wide_sparse_features_need_no_edges():
@@ -149,7 +149,9 @@ def test_the_held_out_accuracy_and_the_probabilities_are_honest():
 def test_any_small_input_gives_probabilities(seed):
     random = np.random.default_rng(seed)
     n = int(random.integers(2, 14))
-    A = (random.random((n, n)) < random.choice([0, 0.15, 1])) * random.lognormal(0, seed % 3 * 5, (n, n))
+    A = (random.random((n, n)) < random.choice([0, 0.15, 1])) * random.lognormal(
+        0, seed % 3 * 5, (n, n)
+    )
     shown = random.integers(-1, 4, n)
     shown[:2] = 0, 1
     X = [None, np.ones((n, 2)), random.normal(size=(n, 200)), np.full(n, np.nan)][seed % 4]

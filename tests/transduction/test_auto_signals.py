@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn import linear_model
+from transduction.made_up import alike, blocks, features_of, hide
 
 from graphgram.graphs.network import as_network
 from graphgram.transduction.auto import diffusion, label_signals, ridge, signals, weighing
@@ -15,7 +16,6 @@ from graphgram.transduction.auto.joint import Joint
 from graphgram.transduction.auto.products import narrow_product
 from graphgram.transduction.auto.views import Views
 from graphgram.transduction.labels import Labels, as_labels
-from transduction.made_up import alike, blocks, features_of, hide
 
 
 def case(seed):
@@ -57,9 +57,12 @@ def test_counts_at_one_and_two_steps(seed):
         return M / np.maximum(M.sum(axis=1, keepdims=True), 1e-12)
 
     for view, M in {"": W, " (outgoing)": A, " (incoming)": A.T}.items():
-        for name, counts in (label_signals.ONE_STEP, M @ Y), (
-            label_signals.TWO_STEPS,
-            M @ mean(M.T) @ Y,
+        for name, counts in (
+            (label_signals.ONE_STEP, M @ Y),
+            (
+                label_signals.TWO_STEPS,
+                M @ mean(M.T) @ Y,
+            ),
         ):
             smoothed = counts + 3**0.5 * labels.shares
             lift = smoothed / smoothed.sum(axis=1, keepdims=True) / labels.shares

@@ -10,9 +10,9 @@ from transduction.cases import cases, karate, ls_kernel, planted, signs, svm
 
 from graphgram import InputError
 from graphgram.graphs.network import as_network
-from graphgram.transduction.ls_kernel import ls_kernel as edge_kernel
 from graphgram.transduction import GraphBaseline, feature_graph
 from graphgram.transduction.baselines import laplacian_kernel
+from graphgram.transduction.ls_kernel import ls_kernel as edge_kernel
 from graphgram.transduction.methods import held_out_credit
 
 

@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from transduction.made_up import alike, hide
+from transduction.made_up import blocks as block_model
 
 from graphgram.cli import main
 from graphgram.cli.transduce import METHODS
 from graphgram.commands import transduce as command
 from graphgram.transduction import assessment
-from transduction.made_up import alike, blocks as block_model, hide
 
 ROOT = Path(__file__).parents[2]
 OFFICE = "examples/office-mail.csv --labels examples/office-labels.csv"
@@ -159,7 +160,10 @@ def test_where_neighbours_differ_spore_is_warned_of_and_auto_is_named(capsys):
     A, y = block_model(alike(2, 0.02), n=120)
     write_network(A, hide(y, 50))
     assert transduce("g.csv --labels y.csv") == 0
-    printed, page = "".join(capsys.readouterr()), Path("out/report.html").read_text(encoding="utf-8")
+    printed, page = (
+        "".join(capsys.readouterr()),
+        Path("out/report.html").read_text(encoding="utf-8"),
+    )
     for words in ("no better than always", "auto did better", "tend to differ", "calls"):
         assert words in printed
         assert words in page

@@ -7,13 +7,13 @@ import pytest
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.semi_supervised import LabelSpreading
+from transduction.made_up import accuracy, alike, blocks, features_of, hide
 
 from graphgram.errors import InputError
 from graphgram.graphs.network import as_network, simplify
 from graphgram.transduction import GraphBaseline, MklSpore, Spore, fill, memory
 from graphgram.transduction.auto import VertexClassifier
 from graphgram.transduction.baselines import BASELINES, laplacian_kernel
-from transduction.made_up import accuracy, alike, blocks, features_of, hide
 
 FITS = {
     "spore": lambda graph, y: Spore().fit(graph, y),

@@ -3,12 +3,8 @@
 import argparse
 import math
 import sys
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
-
-from graphgram.commands import outputs
-from graphgram.commands.outputs import protect_inputs, staging  # noqa: F401
 
 
 def bounded(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
@@ -30,7 +26,3 @@ def bounded(kind: type, least: float, most: float = math.inf) -> Callable[[str],
 
 def note(text: str) -> None:
     print(text, file=sys.stderr)
-
-
-def publish(stage: Path, files: Sequence[Path]) -> None:
-    outputs.publish(stage, files, "transduce")

@@ -105,10 +105,7 @@ def _print(summary: dict[str, Any]) -> None:
         print(f"Not compared, to save time: {', '.join(summary['not_compared'])}")
     for sentence in filter(None, [summary["advice"], *alikeness_sentences(summary)]):
         print(sentence)
-    leading = [
-        f"{name} {abs(share):.0%}" + (" (against)" if share < 0 else "")
-        for name, share in list(summary["signals"].items())[:_SIGNALS_SHOWN]
-        if abs(share) >= 0.005
-    ]
-    if leading:
-        print(f"Signals with most weight: {'; '.join(leading)}")
+    if leading := list(summary["signals"].items())[:_SIGNALS_SHOWN]:
+        print(
+            "Signals with most weight:", "; ".join(f"{name} {part:.0%}" for name, part in leading)
+        )

@@ -131,7 +131,7 @@ def _accuracy(summary: Summary) -> list[Block]:
         "counts as a guess."
     )
     blocks: list[Block] = [
-        Table(table, caption, dict.fromkeys(table.columns[2:], ".3f") | {"hidden labels": ","}),
+        Table(table, caption, dict.fromkeys(table.columns[2:], ".3f") | {"hidden labels": ",.0f"}),
         "These figures carry over to the other vertices only if the labelled ones are typical. "
         "Every method but auto assumes that an edge tends to join vertices of one class.",
     ]
@@ -145,12 +145,11 @@ def _accuracy(summary: Summary) -> list[Block]:
 def _signals(summary: Summary) -> list[Block]:
     blocks: list[Block] = [*alikeness_sentences(summary)] or ["No edge joins two known classes."]
     if shares := summary["signals"]:
-        rows = [(name, abs(share), share) for name, share in shares.items() if abs(share) >= 0.02]
-        table = pd.DataFrame(rows, columns=["signal", "share", "counts"])
-        table["counts"] = ["for a class" if share > 0 else "against" for share in table["counts"]]
+        rows = [(name, share) for name, share in shares.items() if share >= 0.02]
+        table = pd.DataFrame(rows, columns=["signal", "share"])
         caption = (
             "The signals that have 2% or more of the weight. They overlap, so one can stand in "
-            "for another, or count against a class only to correct another."
+            "for another. Where neighbours differ, a neighbour's class counts against that class."
         )
         blocks.append(Table(table, caption, {"share": ".0%"}))
     return [*blocks, *(f"Not used: {sentence}" for sentence in summary["unused"])]
@@ -164,7 +163,7 @@ def _inputs(summary: Summary) -> list[Block]:
     facts = {"Labels": summary["labels"], "Method": summary["method"], **summary["parameters"]}
     if summary["gap"] is not None:
         facts |= {"Objective": summary["objective"], "Certified gap": f"{summary['gap']:.1e}"}
-    blocks: list[Block] = [Table(graphs, formats={"weight": ".3f", "edges": ","})]
+    blocks: list[Block] = [Table(graphs, formats={"weight": ".3f", "edges": ",.0f"})]
     blocks += [*summary["taken"], *summary["notes"]]
     blocks.append(Facts(facts | {"graphgram": summary["graphgram"]}))
     if summary["parameters"].get("mu"):

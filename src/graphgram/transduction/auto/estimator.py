@@ -44,7 +44,7 @@ class VertexClassifier(Transducer):
     held_out_ : for each vertex, 1 if it was predicted right with its label hidden, 0 if wrong, a
         fraction for a tie, and NaN if it was not hidden.
     held_out_accuracy_ : the mean of those, or NaN if there are none.
-    signal_weights_ : each signal's share in the scores, largest first, with its weight's sign.
+    signal_weights_ : each signal's share in the scores, largest first.
     notes_ : what in the input went unused.
     """
 

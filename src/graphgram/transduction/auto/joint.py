@@ -36,6 +36,7 @@ class Joint:
             self.held_out[fold] = X[fold] @ _fit(X[~fold], Y[~fold], penalties)
         coef = _fit(X, Y, penalties).astype(np.float32)
         self.coef = (basis / spread[:, None]).astype(np.float32) @ coef[:-1]
+        self.importances = np.sum((self.coef * spread[:, None]) ** 2, axis=1)
         self.offsets = coef[-1] * len(X) ** -0.5
 
     def scores(self, table: np.ndarray) -> np.ndarray:

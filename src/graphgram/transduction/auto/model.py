@@ -1,5 +1,6 @@
 """From signals to probabilities: a weighted sum, and trees where they do better."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ from graphgram.transduction.auto.weighing import weigh
 from graphgram.transduction.base import folds
 from graphgram.transduction.labels import Labels
 
-JOINT, TREES = "all signals and degrees, class by class", "trees on all signals"
+JOINT, PATHS = "joint", "labels two steps away, by the features between"
 # Labels a class from which the joint signal is fitted.
 JOINT_FROM = 10
 BLOCK = 20_000
@@ -25,7 +26,7 @@ BLOCK = 20_000
 
 @dataclass(frozen=True)
 class Fit:
-    """`shares` is each signal's part in the scores. It is negative for a negative weight."""
+    """`shares` is each signal's part in the scores."""
 
     probabilities: np.ndarray
     shares: dict[str, float]
@@ -114,11 +115,27 @@ class Model:
         return softmax(weights.log_odds(signals), axis=1)
 
     def _shares(self) -> dict[str, float]:
+        """The parts of the joint signal and of the trees go to the signals that they draw on."""
+        classes, tables = len(self.labels.classes), self.inputs.tables
+        widths = {name: classes for name in self.signals.names if name not in tables}
+        widths |= {PATHS: self.signals.paths.shape[1]} | self.inputs.plain_widths
+        columns = np.repeat(list(widths), list(widths.values())).tolist()
         sample = self.held_out if self.held_out.size else self.signals.at(slice(BLOCK))
-        parts = self.weights.weights * [size(signal) for signal in sample]
-        parts *= (1 - self.trees.share) / (np.abs(parts).sum() or 1.0)
-        shares = dict(zip(self.names, parts.tolist(), strict=True)) | {TREES: self.trees.share}
-        return dict(sorted(shares.items(), key=lambda item: -abs(item[1])))
+        parts = np.abs(self.weights.weights) * [size(signal) for signal in sample]
+        shares = Counter(dict(zip(self.names, parts / (parts.sum() or 1.0), strict=True)))
+
+        def hand_on(share: float, importances: np.ndarray) -> None:
+            for name, part in zip(columns, importances / (importances.sum() or 1.0), strict=True):
+                shares[name] += share * part
+
+        if self.joint is not None:
+            hand_on(shares.pop(JOINT), self.joint.importances)
+        if self.trees.share:
+            importances = self.trees.forest.feature_importances_[classes:]
+            own = self.trees.share * importances.sum()  # The rest is drawn from the weighted sum.
+            shares = Counter({name: (1 - own) * share for name, share in shares.items()})
+            hand_on(own, importances)
+        return {name: float(share) for name, share in shares.most_common() if share > 0}
 
 
 def _defaults(inputs: Inputs) -> list[tuple[float, dict[str, float]]]:

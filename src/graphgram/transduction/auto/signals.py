@@ -44,6 +44,12 @@ class Inputs:
         entries = sum(view.matrix.nnz + len(view.degrees) for view in self.views.symmetric)
         return entries * len(labels.classes) > LARGE
 
+    @property
+    def plain_widths(self) -> dict[str, int]:
+        """What the columns of `plain` hold, in order."""
+        leading = {name: min(NARROW, table.shape[1]) for name, table in self.tables.items()}
+        return {"degrees": self.views.log_degrees.shape[1]} | leading
+
     def plain(self, rows: np.ndarray | slice) -> np.ndarray:
         """The degrees and the leading features."""
         leading = [table[rows, :NARROW] for table in self.tables.values()]
