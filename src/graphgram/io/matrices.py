@@ -109,7 +109,7 @@ def _delimited(sheet: Sheet) -> Matrix:
     if (first := next(rows, None)) is None:
         raise InputError(f"{sheet.where}: holds no matrix of numbers")
     _check_size(sheet.where, len(first.cells) - 1)
-    widths, starts = Counter([len(first.cells)]), []
+    widths, starts = Counter([len(first.cells)]), list[str]()
     for row in rows:
         _check_size(sheet.where, len(starts))
         widths[len(row.cells)] += 1

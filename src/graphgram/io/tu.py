@@ -51,7 +51,7 @@ def _numbers(member: Member, kind: type, width: int | None = None) -> np.ndarray
             return table.reshape(len(table), width or table.shape[1])
         return None
 
-    tables = [np.empty((0, width), kind)] if width else []
+    tables = list[np.ndarray]()
     width = width or len(next(member.lines(), (0, ""))[1].replace(",", " ").split()) or 1
     for start, block in member.blocks():
         if (table := load(block)) is None:
@@ -61,7 +61,7 @@ def _numbers(member: Member, kind: type, width: int | None = None) -> np.ndarray
                 f"{member.where}, line {line}: expected {expected}, found {text[:60]!r}"
             )
         tables.append(table)
-    return np.concatenate(tables or [np.empty((0, 1))])
+    return np.concatenate([np.empty((0, width), kind), *tables])
 
 
 def _labels(member: Member | None, count: int, what: str) -> np.ndarray | None:
@@ -111,9 +111,9 @@ def _records(parts: dict[str, Member]) -> Iterator[Record]:
     count = int(owners.max()) + 1
     arcs = _numbers(parts["A"], np.int64, 2) - 1
     fields = _fields(parts, count)
-    attributes = None
     member = parts.get("node_attributes")
-    if member and len(attributes := _numbers(member, float)) != len(owners):
+    attributes = None if member is None else _numbers(member, float)
+    if member and attributes is not None and len(attributes) != len(owners):
         raise InputError(f"{member.where}: {len(attributes):,} rows for {len(owners):,} vertices")
     node_labels = _labels(parts.get("node_labels"), len(owners), "vertices")
     edge_labels = _labels(parts.get("edge_labels"), len(arcs), "edges")
