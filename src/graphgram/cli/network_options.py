@@ -18,9 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     switch = argparse.BooleanOptionalAction
 
-    edges = parser.add_argument_group(
-        "edges", "Without a header, the columns are 'column 1' and so on."
-    )
+    edges = parser.add_argument_group("edges", "Without a header, name a column by its number.")
     edges.add_argument("--source", metavar="NAME", help="the column of each edge's first vertex")
     edges.add_argument("--target", metavar="NAME", help="the column of each edge's second vertex")
     edges.add_argument("--header", action=switch, help="whether the edge lists have a header")
