@@ -6,6 +6,9 @@ from_record: false
 datasets: [MUTAG]
 own_datasets: {}
 
+models: {}
+shard_size: 50000
+
 kernels: [wl, shortest_path, random_walk, odd_st, nspdk]
 grids:
   wl:

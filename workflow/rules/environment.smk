@@ -13,6 +13,7 @@ Install it from the repository and tag that your Snakefile names:
 This copy of the workflow was read from {source}"""
 
 SETTINGS_WITH_PATHS = ("path", "data", "library", "graphs", "labels", "features")
+PLACEHOLDER = r"<[a-z][a-z0-9_]*>|\{\s*\w+\s*(,[^{}]*)?\}"
 
 
 def find_package():
@@ -27,15 +28,20 @@ def find_package():
     sys.path.append(str(source))
 
 
+def is_path(keys):
+    """A model or a library may be given as its path alone."""
+    return keys[-1] in SETTINGS_WITH_PATHS or keys[-2:-1] in [("models",), ("screen",)]
+
+
 def refuse_placeholders(value, keys=()):
-    """Snakemake reads <name> in a path as a variable, and has no way to escape it."""
+    """Snakemake reads <name> or {name} in a path as a variable, and has no way to escape it."""
     if isinstance(value, dict):
         for key, item in value.items():
             refuse_placeholders(item, (*keys, str(key)))
     elif isinstance(value, list):
         for item in value:
             refuse_placeholders(item, keys)
-    elif keys[-1] in SETTINGS_WITH_PATHS and (found := re.search(r"<[a-z][a-z0-9_]*>", str(value))):
+    elif is_path(keys) and (found := re.search(PLACEHOLDER, str(value))):
         sys.exit(
             f"error: setting `{'.'.join(keys)}`: Snakemake cannot use a path with {found[0]} in it "
             f"({value}). Rename it, or give a link to it."

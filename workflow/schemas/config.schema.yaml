@@ -25,6 +25,9 @@ properties:
         label: {type: string}
         smiles: {type: string}
         skip_invalid: {type: boolean}
+  models:
+    description: Described by models.schema.yaml.
+  shard_size: {type: integer, minimum: 1}
   kernels:
     type: array
     minItems: 1

@@ -1,9 +1,9 @@
 # What makes a job run again
 
 
-def code_digest(*modules):
+def code_digest(*modules, without=()):
     """A param that changes with the code of these modules or scripts, and of all they import."""
-    return lambda wildcards: digest.code_digest(*modules)
+    return lambda wildcards: digest.code_digest(*modules, without=without)
 
 
 def kernel_digest(script, kernel=None):

@@ -49,14 +49,17 @@ def _summary(path: Path, root: Path = PACKAGE.parent) -> tuple[str, frozenset[st
     return digest, frozenset(_imports(tree, path, root))
 
 
-def sources(*modules: str, unless_needed: Iterable[str] = ()) -> dict[str, Path]:
+def sources(
+    *modules: str, unless_needed: Iterable[str] = (), without: Iterable[str] = ()
+) -> dict[str, Path]:
     """The named modules and all that they import from this package.
 
     A name is a module such as "papers.oneto.grid", or a file of scripts/ such as "draw_figures.py".
     A module in `unless_needed` does not count if only its package's `__init__` imports it.
+    One in `without` never counts, and neither does what only it imports.
     """
     found: dict[str, Path] = {}
-    waiting, optional = list(modules), set(unless_needed)
+    waiting, optional, unused = list(modules), set(unless_needed), set(without)
     while waiting:
         module = waiting.pop()
         if module in found:
@@ -66,7 +69,7 @@ def sources(*modules: str, unless_needed: Iterable[str] = ()) -> dict[str, Path]
             raise ValueError(f"graphgram has no module or script {module!r}")
         found[module] = path
         ours = {n.partition(".")[2] for n in _summary(path)[1] if n.startswith("graphgram.")}
-        imported = ours - (optional if path.name == "__init__.py" else set())
+        imported = ours - unused - (optional if path.name == "__init__.py" else set())
         waiting += [name for name in imported if not name.startswith(_PLUMBING)]
     return found
 
@@ -87,8 +90,8 @@ def _own_digests(cls: type) -> Iterator[str]:
             files += {file for name in near if (file := _path(name, root))} - set(files)
 
 
-def code_digest(*modules: str, unless_needed: Iterable[str] = (), own: type = object) -> str:
+def code_digest(*modules: str, own: type = object, **left_out: Iterable[str]) -> str:
     """A digest of `sources`, and of a user's class `own`, which changes only when code does."""
-    paths = sources(*modules, unless_needed=unless_needed).values()
+    paths = sources(*modules, **left_out).values()
     digests = sorted([*(_summary(path)[0] for path in paths), *_own_digests(own)])
     return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]

@@ -16,6 +16,7 @@ import yaml
 from graphgram.errors import InputError
 from graphgram.papers.datasets import registry
 from graphgram.papers.layout import workflow_root
+from graphgram.papers.pipeline import models
 
 Settings = dict[str, Any]
 _KINDS = {bool: "boolean", int: "integer", float: "number"}  # as a schema names them
@@ -128,6 +129,9 @@ def resolve(given: Mapping[str, Any], *, has_grakel: bool) -> Settings:
     if "transduction" in settings:
         block = settings["transduction"]
         settings["transduction"] = _validate(block, "transduction", ["transduction"])
+    entries = models.written_out("models", settings["models"] or {}, "model")
+    settings["models"] = _validate(entries, "models", ["models"])
+    models.check(settings["models"])
     for kernel in settings["kernels"]:
         if kernel not in defaults["grids"]:
             settings["grids"][kernel] = _own_grid(kernel, settings["grids"].get(kernel))
