@@ -137,3 +137,8 @@ def test_whatever_csv_writes_is_read_back(tmp_path_factory, rows, separator):
     path = tmp_path_factory.mktemp("table") / "a.csv"
     path.write_text(buffer.getvalue(), newline="")
     assert [row.cells for row in open_sheet(path).rows()] == rows
+
+
+def test_joined_emoji_are_text(tmp_path):
+    table = table_of(tmp_path, "from,to\n" + "v1,👩\u200d🔬\n" * 9)
+    assert table.columns()["to"] == ["👩\u200d🔬"] * 9

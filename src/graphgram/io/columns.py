@@ -86,10 +86,10 @@ def choose(
     if not found:
         raise InputError(f"{where}: no column is left for {role.what}")
     if len(found) > 1:
+        setting = f" (in Python or the workflow's config, `{role.option[2:]}`)"
         raise InputError(
             f"{where}: {role.what} could be in any of {listed(found)}. "
-            f"Name one with {role.option} (in Python or the workflow's config, "
-            f"`{role.option[2:].replace('-', '_')}`)."
+            f"Name one with {role.option}{setting * (role.option in ('--label', '--smiles'))}."
         )
     return found[0]
 

@@ -164,8 +164,9 @@ def _workbook(member: Member) -> dict[str, Sheet]:
 
 
 def _is_binary(head: str) -> bool:
-    odd = sum(char == "\ufffd" or not char.isprintable() for char in "".join(head.split()))
-    return odd - head.count("\u200b") > max(4, len(head) / 50)
+    kinds = map(unicodedata.category, "".join(head.split()))
+    odd = sum(kind in ("Cc", "Cn", "Co") for kind in kinds) + head.count("\ufffd")
+    return odd > max(4, len(head) / 50)
 
 
 def open_sheet(

@@ -45,7 +45,7 @@ def parse_numbers(where: str, cells: Iterable[str], separator: str = "") -> dict
     if not any("," in cell for cell in values):
         return values
     unsure = dict.fromkeys(filter(_EITHER.fullmatch, values))
-    decimals = set()
+    decimals = set[str]()
     for cell in values.keys() - unsure:
         decimals.update(mark for mark in re.findall("[.,]", cell)[-1:] if cell.count(mark) == 1)
     if not decimals and separator == ";" and not any("." in cell for cell in unsure):
