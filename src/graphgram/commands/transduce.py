@@ -1,6 +1,7 @@
 """What `graphgram transduce` does: networks and some labels in, every vertex out."""
 
 import json
+import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -52,7 +53,7 @@ def transduce(
     baseline use the weights, as naming them in `options` does. `say` is told of progress and notes.
     The outputs are written as soon as the method is fitted, and again after any comparison.
     """
-    graphs = list(graphs) if isinstance(graphs, list | tuple) else [graphs]
+    graphs = [graphs] if isinstance(graphs, str | os.PathLike) else list(graphs)
     options, folder = options or NetworkOptions(), Path(out)
     method = method or ("spore" if options.features is None else "auto")
     _check(method, options, class_weight, weighted, folds)
@@ -60,7 +61,7 @@ def transduce(
     weighted = method in BASELINES and (weighted or options.weight is not None)
     inputs = [*graphs, labels, *filter(None, [options.features])]
     outputs.protect_inputs(inputs, [folder / name for name in OUTPUTS])
-    settings = {"C": C, "beta": beta, "mu": mu, "steps": steps, "max_gigabytes": max_gigabytes}
+    settings: dict[str, Any] = {"C": C, "beta": beta, "mu": mu, "steps": steps}
 
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         reading = replace(options, no_features=True) if weighted else options
@@ -69,7 +70,11 @@ def transduce(
         for kind, sentences in ("read", data.taken), ("note", data.notes), ("unused", data.unused):
             for sentence in sentences:
                 say(f"{kind}: {sentence}")
-        settings |= {"features": data.features, "weighted": weighted}
+        settings |= {
+            "features": data.features,
+            "weighted": weighted,
+            "max_gigabytes": max_gigabytes,
+        }
 
         with outputs.staging(folder) as stage:
             say(f"Fitting {method} on {len(data.names):,} vertices")

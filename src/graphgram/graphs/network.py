@@ -189,7 +189,7 @@ def simplify(n: int, tails: Any, heads: Any, weights: Any, *, directed: bool | N
             arcs = arcs + arcs.T
         elif directed:
             distinct = arcs.nnz
-    simplified = []
+    simplified: list[str] = []
     if repeats := len(tails) - distinct:
         (simplified if weighted else notes).append(f"repeated edges counted once: {repeats}")
     simplified += ["directions ignored"] * bool(directed) + ["weights ignored"] * weighted

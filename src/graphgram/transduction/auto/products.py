@@ -26,8 +26,7 @@ def narrow_product(matrix: sparse.csr_array, table: np.ndarray) -> np.ndarray:
     return result
 
 
-@intrinsic
-def _prefetch(typing_context: Any, address: Any) -> Any:
+def _hint(typing_context: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
@@ -36,6 +35,9 @@ def _prefetch(typing_context: Any, address: Any) -> Any:
         builder.call(hint, [builder.inttoptr(arguments[0], pointer), *map(number, (0, 3, 1))])
 
     return types.void(address), generate
+
+
+_prefetch: Any = intrinsic(_hint)
 
 
 @jit(fastmath=True)
