@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import Row, apart, timed
@@ -171,10 +172,17 @@ def _graphlearning(name: str) -> Peer:
     from graphlearning import ssl
 
     def fit(weights: sparse.csr_matrix, shown: np.ndarray) -> np.ndarray:
+        # It needs a connected graph, so it gets the largest component.
+        parts = connected_components(weights)[1]
+        kept, scores = parts == np.bincount(parts).argmax(), np.zeros((len(shown), shown.max() + 1))
+        weights, shown = weights[kept][:, kept], shown[kept]
         vertices = np.flatnonzero(shown >= 0)
         # Poisson MBO needs the classes' sizes. Like every method, it knows only the labels'.
         sizes = np.bincount(shown[vertices]) / len(vertices) if name == "poisson_mbo" else None
-        return getattr(ssl, name)(weights, class_priors=sizes).fit(vertices, shown[vertices])
+        scores[kept] = getattr(ssl, name)(weights, class_priors=sizes).fit(
+            vertices, shown[vertices]
+        )
+        return scores
 
     return fit
 
