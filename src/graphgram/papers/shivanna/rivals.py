@@ -30,7 +30,7 @@ class Rival(Transducer):
             scores = np.eye(len(labels.classes))[svc.predict(data.features)]
         else:
             features = data.features if self.method == "auto-features" else None
-            model = VertexClassifier(folds=0).fit(data.networks[0], y, features=features)
+            model: Any = VertexClassifier(folds=0).fit(data.networks[0], y, features=features)
             scores = model.label_distributions_ * (model.status_ != "undetermined")[:, None]
         self._record(labels, scores, fill_along=[])
         return self
