@@ -31,7 +31,7 @@ def check_kind(predictor: Predictor, source: Source) -> None:
         first = list(islice((record for record in source.records if not record.error), 1))
         try:
             if first:
-                predictor.model._as_trained(collect(first))
+                predictor.model.as_trained(collect(first))
         except InputError as error:
             raise InputError(f"{source.where}: {error}") from None
 

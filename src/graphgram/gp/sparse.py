@@ -10,7 +10,9 @@ from scipy.linalg import blas
 _CHUNK = 2000  # rows that are held in double precision at a time
 
 
-def normal_equations(B: np.ndarray, Y: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, ...]:
+def normal_equations(
+    B: np.ndarray, Y: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The weighted BᵀB, as its lower triangle, and BᵀY. B gains a last column of ones."""
     size = B.shape[1] + 1
     left, right = np.zeros((size, size), order="F"), np.zeros((size, Y.shape[1]))

@@ -109,7 +109,7 @@ class Reading:
         each = directed if self.options.directed is None else self.options.directed
         directed = None if each is None else bool(np.any(each))
         if directed and not np.all(each):  # An edge among arcs is an arc each way.
-            both = np.logical_not(each)
+            both = ~np.asarray(each, dtype=bool)
             ends = np.concatenate([ends, ends[both, ::-1]])
             weights = None if weights is None else np.concatenate([weights, weights[both]])
         try:

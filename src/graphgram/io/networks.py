@@ -17,8 +17,10 @@ from graphgram.io.pajek_sif import read_pajek, read_sif
 Reader = Callable[[Member, Reading], NetworkFile]
 
 # Of several files in an archive, the one whose suffix comes first here is the network.
-SUFFIXES = (".graphml", ".gml", ".mtx", ".edgelist", ".edges", ".cites", ".csv", ".tsv", ".xlsx")
-SUFFIXES += (".net", ".sif", ".ncol", ".npz")
+SUFFIXES = (
+    *(".graphml", ".gml", ".mtx", ".edgelist", ".edges", ".cites", ".csv", ".tsv", ".xlsx"),
+    *(".net", ".sif", ".ncol", ".npz"),
+)
 
 _FORMATS: list[tuple[Reader, str, str]] = [
     (read_array_network, ".mtx", r"\A%%?matrixmarket"),

@@ -74,7 +74,7 @@ def encode_labels(
     """The sorted classes, and each vertex's place among them or −1. `vertices` has one a row."""
     typed = _texts(table.columns.iloc[:, 0])
     plain = {word: unguarded(word) for word in set(typed)}
-    codes, found = pd.factorize(np.array(tidy(list(map(plain.get, typed))), dtype=object))
+    codes, found = pd.factorize(np.array(tidy([plain[word] for word in typed]), dtype=object))
     labels, notes = found.tolist(), []
     if "" in labels and (lost := list(filter(None, np.array(typed, object)[found[codes] == ""]))):
         notes.append(

@@ -21,7 +21,8 @@ _ANSWERS = {"class", "classes", "label", "labels", "target", "truth", "predictio
 
 
 def _rows_only(where: str, names: Sequence[str] | None, lines: Sequence[int]) -> VertexTable:
-    return VertexTable(where, names and np.array(names, object), pd.DataFrame(index=lines))
+    named = np.array(names, object) if names else None
+    return VertexTable(where, named, pd.DataFrame(index=lines))
 
 
 def content_features(member: Member) -> tuple[VertexTable, sparse.csr_array]:

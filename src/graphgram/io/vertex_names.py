@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-Texts = Sequence[str] | np.ndarray | pd.Index
+Texts: TypeAlias = Sequence[str] | np.ndarray | pd.Index
 
 
 def spelling(name: str) -> str:

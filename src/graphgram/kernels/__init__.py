@@ -134,6 +134,7 @@ def sweep(graphs: Graphs, kernels: Iterable[GraphKernel], backend: str) -> Itera
     """Each kernel's Gram matrix. Neighbours of one class share their work."""
     for _, group in groupby(kernels, type):
         alike = list(group)
+        matrices: Iterator[np.ndarray]
         if backend == "grakel" and backend in alike[0].backends:
             matrices = (kernel._grakel(graphs) for kernel in alike)
         else:

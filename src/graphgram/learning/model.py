@@ -72,7 +72,7 @@ class Model:
     def noise_shares(self) -> list[float]:
         return [float(head.weights[-1] / head.weights.sum()) for head in self.heads]
 
-    def _as_trained(self, graphs: Graphs) -> Graphs:
+    def as_trained(self, graphs: Graphs) -> Graphs:
         """The graphs as the training graphs were described, if they are of the same kind."""
         if self.kind == "molecules":
             if not is_molecules(graphs):
@@ -96,7 +96,7 @@ class Model:
         return Predictions.placed(len(graphs), parts)
 
     def _predict(self, graphs: Graphs, coverage: float, spread: bool) -> Predictions:
-        graphs = self._as_trained(graphs) if len(graphs) else self.bank.graphs[:0]
+        graphs = self.as_trained(graphs) if len(graphs) else self.bank.graphs[:0]
         Ks, columns = self.bank.compare(graphs), []
         for head, classes in zip(self.heads, self.classes, strict=True):
             k = mixed(Ks, head.weights)
@@ -149,7 +149,7 @@ class Model:
         """Each node's share of a number, or of the log odds of the second or the best class."""
         views = list(zip(self.bank.similarities, self.heads[target].weights[:-1], strict=True))
         classes, explanations = self.classes[target], []
-        for graph in map(self._as_trained, as_graphs(X, continuous=True)):
+        for graph in map(self.as_trained, as_graphs(X, continuous=True)):
             code = 0
             if classes is not None and len(classes) > 2:
                 column = self._predict(graph, 0.9, spread=False).columns[target]

@@ -1,4 +1,4 @@
-"""A model as plain values and arrays, for format 2. docs/learning.md lists them.
+"""A model as plain values and arrays, for format 2. docs/predict.md lists them.
 
 The training graphs are stored, and their features are computed again on loading. So a later
 change to a kernel's hashing cannot set a saved model apart from the graphs that it is given.
