@@ -17,5 +17,6 @@ with job(snakemake.log[0]):
         figures=[path for path in snakemake.input.figures if path.endswith(".png")],
         captions=snakemake.params.captions,
         backends=read_datasets(snakemake.input.backends),
+        models=snakemake.input.models,
         provenance=read_json(snakemake.input.provenance),
     )

@@ -19,6 +19,7 @@ from graphgram.papers.pipeline.results import read_result, sidecar
 
 ROOT = workflow_root()
 TABLES = ["table1", "table2", "table3", "table4", "shortlists", "controls", "bounds", "trends"]
+TABLES += ["verdicts", "controls_summary", "strategies"]
 KINDS = {".tsv", ".md", ".tex", ".json"}
 KERNELS = ["wl", "nspdk", "odd_st", "my_kernels.Damped"]
 PAGE = {"all", "write_index"}
@@ -80,6 +81,7 @@ def test_the_page_has_everything(finished):
     for text in (*names, "Controls", "Bounds", data, np.__version__, "seed: 42"):
         assert text in page
     assert "recorded run" not in page
+    assert page.index("<h2>Verdicts") == page.index("<h2>")
     assert page.count("<img") == len(list(results.glob("figures/*.pdf"))) > 5
     for stem in (*TABLES, "transduction"):
         assert {path.suffix for path in results.glob(f"tables/{stem}.*")} == KINDS
@@ -120,7 +122,7 @@ def test_a_second_run_does_nothing(finished):
 def test_restyling_redraws_figures_only(again):
     append(again.checkout / "src/graphgram/papers/oneto/report/figures.py", "WIDTH = 2\n")
     append(again.checkout / "src/graphgram/papers/oneto/grid.py", "# Comments change no number.\n")
-    assert set(again.plan()) == PAGE | {"draw_lrc", "draw_rcr"}
+    assert set(again.plan()) == PAGE | {"draw_lrc", "draw_rcr", "draw_overview"}
 
 
 def test_a_kernels_code_reruns_that_kernel(again):
@@ -140,7 +142,8 @@ def test_no_fit_depends_on_how_results_are_shown():
 
 def test_a_new_epsilon_reruns_no_fit(finished):
     plan = finished.plan("--config", "epsilons=[0,0.1,0.2,2]")
-    assert set(plan) == PAGE | {"write_grid_tables", "write_timing_tables", "record_provenance"}
+    tables = {"write_verdicts", "write_grid_tables", "write_timing_tables"}
+    assert set(plan) == PAGE | tables | {"draw_overview", "record_provenance"}
 
 
 def test_a_new_data_set_runs_only_its_own_fits(finished):

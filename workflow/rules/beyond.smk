@@ -1,6 +1,7 @@
 # Our own methods beside their peers. Only the target `beyond` computes these.
 
 BEYOND_SETS = {"potency": [name for name in registry.names() if name.startswith("CHEMBL")]}
+BEYOND_RECORDED = [study for study in BEYOND_SETS if FROM_RECORD and in_reach([f"beyond/{study}"])]
 
 
 def beyond_parts(suffix):
@@ -53,3 +54,31 @@ rule gather_beyond:
         code=code_digest("gather_parts.py", "papers.pipeline.results"),
     script:
         "../../scripts/gather_parts.py"
+
+
+for study in BEYOND_SETS:
+
+    rule:
+        name:
+            f"report_{study}"
+        input:
+            result(f"beyond/{study}"),
+        output:
+            table=reported(table_files, study, "Beyond the papers"),
+            figure=reported(figure_files, study, "Beyond the papers"),
+        log:
+            f"results/logs/report_{study}.log",
+        localrule: True
+        conda:
+            CONDA_ENV
+        threads: 1
+        resources:
+            mem_mb=growing(600),
+            runtime=growing(5),
+        params:
+            study=study,
+            recorded=FROM_RECORD,
+            published=published_digest(study),
+            code=code_digest("report_beyond.py"),
+        script:
+            "../../scripts/report_beyond.py"

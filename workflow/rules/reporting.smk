@@ -1,6 +1,11 @@
-GRID_TABLES = ["table1", "table2", "shortlists", "controls", "bounds", "trends"]
+include: "strategies.smk"
+include: "beyond.smk"
+
+
+GRID_TABLES = ["table1", "table2", "shortlists", "controls", "controls_summary", "bounds", "trends"]
 TIMING_TABLES = ["table3", "table4"]
-SELECTION_TABLES = [*GRID_TABLES[:2], *TIMING_TABLES, *GRID_TABLES[2:]]
+STRATEGIES = ["strategies", "strategies_summary"] if WEIGHED else []
+SELECTION_TABLES = [*STRATEGIES, *GRID_TABLES[:2], *TIMING_TABLES, *GRID_TABLES[2:]]
 # The kernel and the parameter that each figure varies
 PAPER_FIGURES = {"figure5_6": ["nspdk", "d"], "figure7_8": ["odd_st", "omega"]}
 OWN_FIGURES = {
@@ -11,14 +16,20 @@ OWN_FIGURES = {
 }
 VARIED = {name: pair for name, pair in (PAPER_FIGURES | OWN_FIGURES).items() if pair[0] in KERNELS}
 RCR_FIGURES = ["figure3_4", *VARIED]
+OVERVIEWS = ["pi_error", "delta_epsilon"]
 SELECTION_FIGURES = [
+    *STRATEGIES[:1],
+    *OVERVIEWS,
     "figure1",
     *(f"figure2_{dataset}" for dataset in having("lrc")),
     *(f"{figure}_{dataset}" for figure in RCR_FIGURES for dataset in DATASETS),
 ]
 TRANSDUCTION_SHOWN = in_reach(f"transduction/{name}" for name in TRANSDUCTION_RESULTS)
-TABLES = SELECTION_TABLES + (TRANSDUCTION_TABLES if TRANSDUCTION_SHOWN else [])
+STUDIES_SHOWN = [result(f"transduction/{s}") for s in TRANSDUCTION_RESULTS if TRANSDUCTION_SHOWN]
+TABLES = ["verdicts", *SELECTION_TABLES, *(TRANSDUCTION_TABLES if TRANSDUCTION_SHOWN else [])]
 FIGURES = SELECTION_FIGURES + (TRANSDUCTION_FIGURES if TRANSDUCTION_SHOWN else [])
+TABLES += BEYOND_RECORDED
+FIGURES += BEYOND_RECORDED
 CAPTIONS = caption_files(FIGURES)
 SOURCES = [
     *selection_results("grid"),
@@ -26,11 +37,16 @@ SOURCES = [
     *available("backends"),
     *selection_results("preselection", TIMED),
     *selection_results("exhaustive", TIMED),
-    *(result(f"transduction/{name}") for name in TRANSDUCTION_RESULTS if TRANSDUCTION_SHOWN),
+    *selection_results("evidence", WEIGHED),
+    *selection_results("pace", WEIGHED),
+    *STUDIES_SHOWN,
+    *(result(f"beyond/{study}") for study in BEYOND_RECORDED),
 ]
 
 
 localrules:
+    write_verdicts,
+    draw_overview,
     write_grid_tables,
     write_timing_tables,
     draw_features,
@@ -38,6 +54,31 @@ localrules:
     draw_rcr,
     record_provenance,
     write_index,
+
+
+rule write_verdicts:
+    """Each claim of both papers, judged by a stated rule."""
+    input:
+        grids=selection_results("grid"),
+        preselection=selection_results("preselection", TIMED),
+        exhaustive=selection_results("exhaustive", TIMED),
+        studies=STUDIES_SHOWN,
+    output:
+        reported(table_files, "verdicts", "Verdicts"),
+    log:
+        "results/logs/write_verdicts.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        settings=shown("kernels", "loss", "epsilons"),
+        published=published_digest("table1", *TIMING_TABLES),
+        code=code_digest("write_verdicts.py"),
+    script:
+        "../../scripts/write_verdicts.py"
 
 
 rule write_grid_tables:
@@ -83,6 +124,27 @@ rule write_timing_tables:
         code=code_digest("write_timing_tables.py"),
     script:
         "../../scripts/write_timing_tables.py"
+
+
+rule draw_overview:
+    """π against the error, and Δ against ε."""
+    input:
+        grids=selection_results("grid"),
+    output:
+        [reported_figure(name) for name in OVERVIEWS],
+    log:
+        "results/logs/draw_overview.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        settings=shown("kernels", "loss", "epsilons"),
+        code=code_digest("draw_overview.py"),
+    script:
+        "../../scripts/draw_overview.py"
 
 
 rule draw_features:
@@ -174,6 +236,7 @@ rule write_index:
         tables=table_files(TABLES),
         figures=figure_files(FIGURES),
         backends=available("backends"),
+        models=MODEL_FILES,
         provenance="results/provenance.json",
     output:
         page="results/index.html",

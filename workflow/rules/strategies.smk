@@ -13,6 +13,7 @@ def middle_points(kernel):
 
 # The two largest grids take most of the time, so the sample comes from them.
 SAMPLED = sorted(KERNELS, key=lambda kernel: -len(grid_points(config, kernel)))[:2]
+WEIGHED = having("evidence", "pace")
 
 
 rule weigh_evidence:
@@ -42,3 +43,28 @@ rule weigh_evidence:
         kernels=lambda wildcards: [kernel_digest("evaluate_grid.py", k)(wildcards) for k in SAMPLED],
     script:
         "../../scripts/weigh_evidence.py"
+
+
+rule compare_strategies:
+    """The table and the figure of 10CV, 5CV, π and the evidence."""
+    input:
+        grids=selection_results("grid", WEIGHED),
+        evidence=selection_results("evidence", WEIGHED),
+        pace=selection_results("pace", WEIGHED),
+    output:
+        tables=sum(reported_tables(["strategies", "strategies_summary"]), []),
+        figure=reported_figure("strategies"),
+    log:
+        "results/logs/compare_strategies.log",
+    localrule: True
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(600),
+        runtime=growing(5),
+    params:
+        settings=shown("kernels", "loss"),
+        code=code_digest("compare_strategies.py"),
+    script:
+        "../../scripts/compare_strategies.py"

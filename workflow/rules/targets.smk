@@ -2,6 +2,7 @@ localrules:
     selection,
     preselection,
     transduction,
+    beyond,
     tables,
     figures,
     download,
@@ -27,6 +28,13 @@ rule transduction:
     input:
         table_files(TRANSDUCTION_TABLES),
         figure_files(TRANSDUCTION_FIGURES),
+
+
+rule beyond:
+    """Our own methods beside their peers and published figures. It downloads its data."""
+    input:
+        table_files(BEYOND_SETS),
+        figure_files(BEYOND_SETS),
 
 
 rule tables:

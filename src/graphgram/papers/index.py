@@ -1,8 +1,6 @@
 """results/index.html: every table and figure of a run, and where they came from."""
 
 from collections.abc import Mapping, Sequence
-from itertools import filterfalse, groupby
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,27 +8,15 @@ import yaml
 
 from graphgram._utils.files import PathLike
 from graphgram.papers.datasets.registry import lookup
+from graphgram.papers.index_results import Results, folded
+from graphgram.papers.models_index import model_sections
 from graphgram.papers.oneto.report.published import kernel_title
-from graphgram.report.html import Block, Code, Facts, Image, Notice, Section, Table, write_page
-from graphgram.report.tables import RECORDED, read_table
+from graphgram.report.html import Block, Code, Facts, Fold, Notice, Section, Table, write_page
+from graphgram.report.tables import RECORDED
 
 
-def _is_transduction(path: PathLike) -> bool:
-    return Path(path).name.startswith(("transduction", "multigraph"))
-
-
-def _table_section(path: PathLike) -> Section:
-    title, note, cells = read_table(path)
-    return Section(title, [note] if cells.empty else [Table(cells, note)])
-
-
-def _figure_sections(figures: Sequence[PathLike], captions: Mapping[str, str]) -> list[Section]:
-    """A section for each caption file, whose first line is its title."""
-    sections = []
-    for caption, paths in groupby(figures, key=lambda path: captions[Path(path).stem]):
-        title, _, text = Path(caption).read_text(encoding="utf-8").partition("\n")
-        sections.append(Section(title, [" ".join(text.split()), *map(Image, paths)]))
-    return sections
+def _is_selection(stem: str) -> bool:
+    return not stem.startswith(("transduction", "multigraph", "potency", "networks"))
 
 
 def _backends_section(backends: pd.DataFrame, recorded: bool) -> Section:
@@ -47,7 +33,7 @@ def _backends_section(backends: pd.DataFrame, recorded: bool) -> Section:
     }
     keys = [backends["dataset"].rename("Data set"), backends["kernel"].map(kernel_title)]
     table = backends.groupby(keys, sort=False).agg(**summary).reset_index()
-    return Section(title, [Table(table.rename(columns={"kernel": "Kernel"}), caption)])
+    return Section(title, [caption, folded(table.rename(columns={"kernel": "Kernel"}))])
 
 
 def _environments(provenance: Mapping[str, Any]) -> pd.DataFrame:
@@ -84,10 +70,10 @@ def _provenance_section(provenance: Mapping[str, Any]) -> Section:
     )
     inputs = pd.DataFrame(provenance["inputs"], columns=["file", "sha256"])
     blocks: list[Block] = [
-        Table(tables, "The results behind this page.", {"CPU seconds": ".0f"}),
-        Table(_environments(provenance), "Software and hardware."),
-        Table(inputs.set_axis(["File", "SHA-256"], axis="columns"), "Input files."),
         Facts(credits),
+        Fold("The results behind this page", [Table(tables, formats={"CPU seconds": ".0f"})]),
+        Fold("Software and hardware", [Table(_environments(provenance))]),
+        Fold("Input files", [Table(inputs.set_axis(["File", "SHA-256"], axis="columns"))]),
         Code(resolved, "Resolved settings"),
     ]
     return Section("Provenance", blocks)
@@ -129,14 +115,16 @@ def write_index(
     captions: Mapping[str, str],
     backends: pd.DataFrame,
     provenance: Mapping[str, Any],
+    models: Sequence[PathLike] = (),
 ) -> None:
     """`tables` are the JSON files of `write_table`. `captions` has a file for each PNG's stem."""
+    results = Results(tables, figures, captions)
     sections = [
-        *map(_table_section, filterfalse(_is_transduction, tables)),
-        *_figure_sections(list(filterfalse(_is_transduction, figures)), captions),
+        *model_sections(models, path),
+        results.verdicts(),
+        *results.sections(_is_selection),
         _backends_section(backends, provenance["settings"]["from_record"]),
-        *map(_table_section, filter(_is_transduction, tables)),
-        *_figure_sections(list(filter(_is_transduction, figures)), captions),
+        *results.sections(lambda stem: not _is_selection(stem)),
         _provenance_section(provenance),
     ]
     write_page(path, "graphgram results", sections, _introduction(provenance))

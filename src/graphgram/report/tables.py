@@ -17,6 +17,7 @@ from graphgram.errors import InputError
 FORMAT_VERSION = 1
 RECORDED = "Drawn from the recorded run, not computed here."
 
+_SENTENCE = 40  # characters
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _GREEK = {
     **{"Δ": "Delta", "β": "beta", "δ": "delta", "ε": "epsilon", "η": "eta", "λ": "lambda"},
@@ -147,10 +148,18 @@ def _markdown(cells: pd.DataFrame, title: str, note: str) -> str:
 
 
 def _latex(cells: pd.DataFrame, title: str, note: str) -> str:
-    """Headings wrap to the width of their columns, and a wide table gets smaller type."""
-    alignment = "".join("r" if right else "l" for right in numeric_columns(cells))
+    """Headings wrap to the width of their columns, and a wide table gets smaller type.
+
+    Columns of sentences wrap too, and share the room that the others leave.
+    """
+    sides = ["r" if right else "l" for right in numeric_columns(cells)]
+    widths = [max(map(len, column), default=0) for _, column in cells.items()]
+    long = [width > _SENTENCE for width in widths]
+    room = max(0.3, 0.95 - sum(w + 2 for w in widths if w <= _SENTENCE) / 130) / max(1, sum(long))
+    wrapped = rf"p{{{room:.2f}\linewidth}}"
+    alignment = "".join(wrapped if wraps else side for wraps, side in zip(long, sides, strict=True))
     headings, characters = [], 0
-    for side, (name, column) in zip(alignment, cells.items(), strict=True):
+    for side, (name, column) in zip(sides, cells.items(), strict=True):
         width = max(map(len, [*column, *name.split(), "12345"]))
         stack = r"\\".join(map(latex_text, textwrap.wrap(name, width, break_on_hyphens=False)))
         headings.append(rf"\shortstack[{side}]{{{stack}}}")

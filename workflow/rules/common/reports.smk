@@ -25,6 +25,12 @@ def in_report(path, kind, **options):
     return report(path, caption=f"../report/{kind}.rst", category="Kernel selection", **options)
 
 
+def reported(files, stem, category):
+    """A table's or figure's files, with the first of them in Snakemake's report."""
+    first, *others = files([stem])
+    return [report(first, caption=f"../report/{stem}.rst", category=category), *others]
+
+
 def reported_tables(stems):
     files = {stem: table_files([stem]) for stem in stems}
     return [

@@ -11,7 +11,6 @@ from graphgram.complexity import rcr
 from graphgram.graphs import Graphs
 from graphgram.graphs.targets import Targets
 from graphgram.learning.training import MAX_REFITTED, train
-from graphgram.papers.oneto.preselect import _warm_search
 from graphgram.papers.oneto.protocol import Protocol, Setting
 from graphgram.search import grid
 from graphgram.search.engine import Row
@@ -52,7 +51,7 @@ def time_sample(
 def _time_matrix(
     graphs: Graphs, y: np.ndarray, kernel: str, settings: Sequence[Setting], protocol: Protocol
 ) -> pd.DataFrame:
-    search = _warm_search(graphs, y, kernel, settings, protocol)
+    search = protocol.warm_search(graphs, y, kernel, settings)
     stages = {"pi": [np.arange(len(y))]}
     for k, splits in zip(protocol.folds, protocol.splits(y), strict=True):
         stages[f"cv{k}"] = [train for train, _ in splits]

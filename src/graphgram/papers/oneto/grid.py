@@ -29,7 +29,7 @@ def evaluate_grid(
     and its share of the work on its matrix. `doubts` adds `doubt_train` and `doubt_cv{k}`: the
     share of the points that lie within the solver's tolerance of the decision boundary.
     """
-    search, schemes = protocol.search(graphs, y, kernel, settings), protocol.splits(y)
+    search, schemes = protocol.warm_search(graphs, y, kernel, settings), protocol.splits(y)
     Cs, tol = search.candidates[0].Cs, protocol.svm.tol
     sets = [np.arange(len(y)), *(train for train, _ in chain(*schemes))]
 

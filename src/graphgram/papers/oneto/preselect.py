@@ -1,7 +1,6 @@
 """π-preselection and its exhaustive baseline, against the clock (Oneto et al., Tables III, IV)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,7 @@ def time_exhaustive(
     graphs: Graphs, y: np.ndarray, kernel: str, settings: Sequence[Setting], protocol: Protocol
 ) -> pd.DataFrame:
     """Cross-validate every configuration. `seconds_cv{k}` sums to a run of k folds alone."""
-    search = _warm_search(graphs, y, kernel, settings, protocol)
+    search = protocol.warm_search(graphs, y, kernel, settings)
     table = grid.table(search.candidates)
     found = _validate(search, protocol, np.ones(len(table), bool))
     building = found.pop("seconds_gram") / len(search.candidates[0].Cs)
@@ -40,7 +39,7 @@ def run_preselection(
     The rows are in order of π. `seconds_cv{k}` is the time of the whole procedure with k folds if
     the shortlist ends at that row.
     """
-    search = _warm_search(graphs, y, kernel, settings, protocol)
+    search = protocol.warm_search(graphs, y, kernel, settings)
     [scored] = search.score([np.arange(len(y))])
     scoring = scored["seconds"].sum() + scored.groupby("matrix")["seconds_gram"].first().sum()
     table = grid.table(search.candidates).join(
@@ -85,15 +84,3 @@ def _validate(search: Search, protocol: Protocol, listed: np.ndarray) -> pd.Data
         names = {"ramp": f"cv{k}_ramp", "01": f"cv{k}_01", "seconds": f"seconds_cv{k}"}
         found = joined(found, table[["converged", *names]].rename(columns=names))
     return found
-
-
-def _warm_search(
-    graphs: Graphs, y: np.ndarray, kernel: str, settings: Sequence[Setting], protocol: Protocol
-) -> Search:
-    """Run on a few graphs first, so that the clock does not count loading or compiling code."""
-    protocol.splits(y)  # refuses too small a class before any fit
-    few = np.concatenate([np.flatnonzero(y == sign)[:20] for sign in (-1, 1)])
-    brief = replace(protocol, Cs=(1e-2, 1.0, 1e2, 1e6))
-    trial = brief.search(graphs[few], y[few], kernel, [settings[0], settings[-1]])
-    trial.score([np.arange(len(few))])
-    return protocol.search(graphs, y, kernel, settings)

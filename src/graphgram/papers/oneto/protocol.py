@@ -1,7 +1,7 @@
 """The experiment's settings, folds and losses (Oneto et al., section VII)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,17 @@ class Protocol:
         Cs, codes = tuple(sorted(set(map(float, self.Cs)))), (y > 0).astype(np.int64)
         candidates = [Candidate(kernel, setting, Cs) for setting in settings]
         return Search(graphs, codes, candidates, None, self.svm, self.normalization, self.backend)
+
+    def warm_search(
+        self, graphs: Graphs, y: np.ndarray, kernel: str, settings: Sequence[Setting]
+    ) -> Search:
+        """Run on a few graphs first, so that the clock does not count loading or compiling code."""
+        self.splits(y)  # refuses too small a class before any fit
+        few = np.concatenate([np.flatnonzero(y == sign)[:20] for sign in (-1, 1)])
+        brief = replace(self, Cs=(1e-2, 1.0, 1e2, 1e6))
+        trial = brief.search(graphs[few], y[few], kernel, [settings[0], settings[-1]])
+        trial.score([np.arange(len(few))])
+        return self.search(graphs, y, kernel, settings)
 
     def splits(self, y: np.ndarray) -> list[list[Split]]:
         """The splits for each number of folds, the same for every configuration."""

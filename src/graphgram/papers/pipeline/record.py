@@ -13,8 +13,8 @@ from graphgram.papers.pipeline.results import read_result, sidecar
 
 
 def record(name: str, results: Path, destination: Path) -> list[Path]:
-    """Record the finished tables of one data set, or of "transduction". Return the new files."""
-    source = results / name if name == "transduction" else results / "selection" / name
+    """Record the finished tables of a data set, "transduction" or "beyond". Return the files."""
+    source = results / name if name in ("transduction", "beyond") else results / "selection" / name
     tables = sorted(source.glob("[!.]*.tsv"))
     if not tables:
         raise InputError(f"{source}: no finished table to record")
@@ -35,7 +35,7 @@ def record(name: str, results: Path, destination: Path) -> list[Path]:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="make record", description=__doc__)
-    parser.add_argument("names", nargs="+", metavar="SETS", help="data sets, or transduction")
+    parser.add_argument("names", nargs="+", metavar="SETS", help="data sets, transduction, beyond")
     parser.add_argument("--results", type=Path, default=Path("results"))
     options = parser.parse_args(arguments)
     try:

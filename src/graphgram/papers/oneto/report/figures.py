@@ -1,5 +1,7 @@
 """Figures 2 to 8 of Oneto et al., for one data set."""
 
+from typing import Any
+
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
@@ -11,6 +13,11 @@ from graphgram.report import style
 from graphgram.report.tables import cell_text
 
 _KERNEL_ORDER = ("wl", "nspdk", "odd_st", "random_walk", "shortest_path", "wl_oa")
+
+
+def kernel_series(kernel: str, grid: pd.DataFrame) -> dict[str, Any]:
+    """The kernel's colour and marker, the same in every figure."""
+    return style.series(list(dict.fromkeys([*_KERNEL_ORDER, *grid["kernel"]])).index(kernel))
 
 
 def draw_lrc(curve: pd.DataFrame, dataset: str) -> Figure:
@@ -36,9 +43,9 @@ def _depth(kernel: str, rows: pd.DataFrame) -> tuple[str, str] | None:
 def draw_rcr_by_depth(grid: pd.DataFrame, dataset: str) -> Figure:
     """Figures 3 and 4: each kernel's RCR against its depth, averaged over its other parameters."""
     figure, axes = style.new_figure()
-    order, depths = list(dict.fromkeys([*_KERNEL_ORDER, *grid["kernel"]])), []
+    depths = []
     for kernel, rows in grid.groupby("kernel", sort=False):
-        look, label = style.series(order.index(kernel)), style.plain(kernel_title(kernel))
+        look, label = kernel_series(kernel, grid), style.plain(kernel_title(kernel))
         if depth := _depth(kernel, rows):
             axes.plot(rows.groupby(depth[0])["rcr"].mean(), label=label, **look)
             depths.append(depth[1])

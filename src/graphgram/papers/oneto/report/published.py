@@ -10,6 +10,7 @@ from graphgram.papers.layout import workflow_root
 from graphgram.report.tables import cell_text
 
 FORMAT_VERSION = 1
+PAPER_KERNELS = ["wl", "random_walk", "odd_st", "nspdk"]
 _KEYS = ("dataset", "kernel", "method", "epsilon")
 
 
@@ -60,7 +61,7 @@ def setting_of(rows: pd.DataFrame) -> str:
 
 
 def published(table: str) -> pd.DataFrame:
-    """One of the paper's tables, from resources/published/."""
+    """A table of published values, from resources/published/."""
     path = workflow_root() / "resources" / "published" / f"{table}.tsv"
     frame = pd.read_csv(path, sep="\t")
     if (frame.pop("format_version") != FORMAT_VERSION).any():

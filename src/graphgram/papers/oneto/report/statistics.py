@@ -9,8 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from graphgram.papers.oneto.report.published import setting_of
+from graphgram.papers.oneto.report.published import PAPER_KERNELS, setting_of
 from graphgram.search.shortlist import shortlist
+
+LOSSES = {"ramp": "ramp loss", "01": "0/1 error"}
+TIE = 0.05  # points: a smaller difference in Δ rounds to nothing
 
 
 def fold_counts(results: pd.DataFrame) -> list[int]:
@@ -105,12 +108,12 @@ def shortlists(grid: pd.DataFrame, loss: str, epsilons: Sequence[float]) -> pd.D
     return pd.DataFrame(table)
 
 
-def shares_needed(grid: pd.DataFrame, loss: str) -> pd.DataFrame:
-    """The least shortlist with Δ < 1, beside the mean length of a random search to the same Δ."""
+def shares_needed(grid: pd.DataFrame, loss: str, within: float = 1) -> pd.DataFrame:
+    """The least shortlist with Δ < `within`, beside the mean length of a random search to that."""
     table = []
     for keys, rows in _groups(grid):
         pi, error = _pi_and_error(rows, loss)
-        good = 100 * (error - error.min()) < 1
+        good = 100 * (error - error.min()) < within
         size = int((pi <= pi[good].min()).sum())
         at_random = (len(rows) + 1) / (good.sum() + 1)
         table.append(
@@ -143,6 +146,16 @@ def controls(grid: pd.DataFrame, epsilons: Sequence[float]) -> pd.DataFrame:
                 gap = _gap(error[kept].min(), error.min(), len(kept), len(rows))
                 table.append({**keys, "loss": loss, **agreement, "epsilon": epsilon} | gap | rivals)
     return pd.DataFrame(table)
+
+
+def mean_controls(
+    grid: pd.DataFrame, epsilons: Sequence[float] = (0, 0.01, 0.05, 0.1)
+) -> pd.DataFrame:
+    """The mean of `controls` over the data sets and the paper's kernels, or else the run's."""
+    theirs = grid["kernel"].isin(PAPER_KERNELS)
+    rows = controls(grid[theirs] if theirs.any() else grid, epsilons)
+    columns = ["percent", *rows.filter(regex="^delta")]
+    return rows.groupby(["loss", "epsilon"], sort=False)[columns].mean().reset_index()
 
 
 def bounds(grid: pd.DataFrame) -> pd.DataFrame:

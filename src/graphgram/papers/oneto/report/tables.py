@@ -7,11 +7,9 @@ import pandas as pd
 
 from graphgram.papers.oneto.report import statistics as evidence
 from graphgram.papers.oneto.report.published import beside_published, kernel_title
+from graphgram.papers.oneto.report.statistics import LOSSES, TIE
 from graphgram.papers.oneto.report.trends import rcr_trends
 from graphgram.report.tables import write_table
-
-_LOSSES = {"ramp": "ramp loss", "01": "0/1 error"}
-_TIE = 0.05  # points: a smaller difference in Δ rounds to nothing
 
 # The columns that people see, with their headings and formats.
 _COLUMNS = {
@@ -66,9 +64,10 @@ _COLUMNS = {
 
 
 def _write(table: pd.DataFrame, stem: Path, title: str, note: str, recorded: bool) -> None:
-    table = table.assign(kernel_title=table["kernel"].map(kernel_title))
+    if "kernel" in table:
+        table = table.assign(kernel_title=table["kernel"].map(kernel_title))
     if "loss" in table:
-        table["loss_title"] = table["loss"].replace("01", "0/1")
+        table = table.assign(loss_title=table["loss"].replace("01", "0/1"))
     shown = [
         name
         for name in _COLUMNS
@@ -90,7 +89,7 @@ def _write(table: pd.DataFrame, stem: Path, title: str, note: str, recorded: boo
 def _score_sheet(controls: pd.DataFrame) -> str:
     """How often π does better and worse than each control, where its shortlist leaves some out."""
     sentences = []
-    for loss, name in _LOSSES.items():
+    for loss, name in LOSSES.items():
         rows = controls[(controls["loss"] == loss) & (controls["percent"] < 100)]
         rows = rows.drop_duplicates(["dataset", "kernel", "size"])  # two ε may give one shortlist
         margins = {
@@ -102,7 +101,7 @@ def _score_sheet(controls: pd.DataFrame) -> str:
             ]
         }
         counts = [
-            f"beats {rival} in {(margin > _TIE).sum()} and loses in {(margin < -_TIE).sum()}"
+            f"beats {rival} in {(margin > TIE).sum()} and loses in {(margin < -TIE).sum()}"
             for rival, margin in margins.items()
         ]
         sentences.append(
@@ -115,9 +114,9 @@ def _score_sheet(controls: pd.DataFrame) -> str:
 def write_grid_tables(
     grid: pd.DataFrame, folder: Path, loss: str, epsilons: Sequence[float], recorded: bool
 ) -> None:
-    """Write table1, table2, shortlists, controls, bounds and trends."""
+    """Write table1, table2, shortlists, controls and its summary, bounds and trends."""
     cv = f"{evidence.fold_counts(grid)[0]}CV"
-    error = f"{cv} {_LOSSES[loss]}"
+    error = f"{cv} {LOSSES[loss]}"
     paper = "The paper's values are for its own grid and 10CV. Its scripts use the ramp loss."
 
     table = beside_published(evidence.correlations(grid, loss), "table1")
@@ -158,7 +157,14 @@ def write_grid_tables(
         f"Each Δ is for a shortlist of the same size, by {cv}; lower is better. The controls "
         "choose at random, by training error alone, and by centred kernel-target alignment "
         "(then by training error, as alignment does not depend on C). Their Δ is the exact mean "
-        f"over all ways to break ties. {_score_sheet(controls)} The rest are within {_TIE} points.",
+        f"over all ways to break ties. {_score_sheet(controls)} The rest are within {TIE} points.",
+        recorded,
+    )
+    _write(
+        evidence.mean_controls(grid),
+        folder / "controls_summary",
+        "Controls, in short",
+        "Means over the data sets and the paper's kernels. Δ is π's, and lower is better.",
         recorded,
     )
     bounds = evidence.bounds(grid)
@@ -218,7 +224,7 @@ def write_timing_tables(
             f"{name}: the time of preselection against {folds}CV",
             "Real runs on one thread. Preselection builds and scores every matrix, fits every "
             f"configuration once, and runs {folds}CV on the shortlist alone. A speed-up below 1 "
-            f"means that exhaustive {folds}CV was faster. Δ is in points of {_LOSSES[loss]}. The "
+            f"means that exhaustive {folds}CV was faster. Δ is in points of {LOSSES[loss]}. The "
             "solver path is graphgram's own, and svc is scikit-learn's with a cap on its steps. "
             "The paper timed only AIDS, with its own software and hardware.",
             recorded,
