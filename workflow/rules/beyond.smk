@@ -1,6 +1,9 @@
 # Our own methods beside their peers. Only the target `beyond` computes these.
 
-BEYOND_SETS = {"potency": [name for name in registry.names() if name.startswith("CHEMBL")]}
+BEYOND_SETS = {
+    "potency": [name for name in registry.names() if name.startswith("CHEMBL")],
+    "networks": ["cora", "polblogs", "chameleon_filtered", "minesweeper", "blocks"],
+}
 BEYOND_RECORDED = [study for study in BEYOND_SETS if FROM_RECORD and in_reach([f"beyond/{study}"])]
 
 
@@ -29,6 +32,28 @@ rule fit_potency:
         code=code_digest("fit_potency.py"),
     script:
         "../../scripts/fit_potency.py"
+
+
+rule label_network:
+    """Our method `auto` and the installed peers on one network. The block model needs no file."""
+    input:
+        lambda wildcards: [] if wildcards.dataset == "blocks" else downloads(wildcards.dataset),
+    output:
+        table="results/beyond/networks/{dataset}.tsv",
+        provenance="results/beyond/networks/{dataset}.json",
+    log:
+        "results/logs/label_network/{dataset}.log",
+    conda:
+        CONDA_ENV
+    threads: 1
+    resources:
+        mem_mb=growing(1500),
+        runtime=growing(20),
+    params:
+        peers=[name for name in ("sknetwork", "graphlearning") if find_spec(name)],
+        code=code_digest("label_network.py"),
+    script:
+        "../../scripts/label_network.py"
 
 
 rule gather_beyond:
