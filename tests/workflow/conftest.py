@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -117,3 +118,24 @@ class Project:
 @pytest.fixture(scope="session")
 def new_project(tmp_path_factory):
     return lambda name="run", **settings: Project(tmp_path_factory.mktemp("w") / name, **settings)
+
+
+@pytest.fixture(scope="session")
+def new_screen(new_project):
+    """A fit in two shards with a library in two, and an exact fit. Both files have a bad record."""
+
+    def make(name="run", models=("large", "small")):
+        shared = {"data": "my assay.csv", "kernels": "skeleton", "skip_invalid": True}
+        large = {"label": "potency", "landmarks": 20, "split": "random", "seed": 3}
+        settings = {
+            "large": shared | large | {"screen": {"library": "library.csv"}},
+            "small": shared | {"label": ["active", "potency"], "strip_salts": True},
+        }
+        project = new_project(name, models={key: settings[key] for key in models}, shard_size=40)
+        header, *rows = (Path(__file__).parents[2] / "examples/potency.csv").read_text().split("\n")
+        rows[50] = rows[145] = "broken,C1CC,5,no"
+        (project.folder / "my assay.csv").write_text("\n".join([header, *rows[:61], ""]))
+        (project.folder / "library.csv").write_text("\n".join([header, *rows[100:150], ""]))
+        return project
+
+    return make

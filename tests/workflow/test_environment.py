@@ -53,6 +53,12 @@ def test_a_path_with_a_placeholder_is_refused(new_project):
     assert "Traceback" not in output
 
 
+def test_a_librarys_path_with_braces_is_refused(new_project):
+    models = {"m": {"data": "a.csv", "screen": {"new": "{b}.smi"}}}
+    output = new_project(models=models).run("--dry-run", fails=True)
+    assert "`models.m.screen.new`: Snakemake cannot use a path with {b}" in output
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

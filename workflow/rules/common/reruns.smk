@@ -1,9 +1,12 @@
 # What makes a job run again
 
+from functools import cache
+
 
 def code_digest(*modules, without=()):
     """A param that changes with the code of these modules or scripts, and of all they import."""
-    return lambda wildcards: digest.code_digest(*modules, without=without)
+    once = cache(lambda: digest.code_digest(*modules, without=without))  # for thousands of jobs
+    return lambda wildcards: once()
 
 
 def kernel_digest(script, kernel=None):
