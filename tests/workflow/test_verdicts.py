@@ -40,7 +40,7 @@ def transduction():
 
 def test_the_manual_has_the_records_verdicts(selection, transduction):
     manual = (ROOT / "docs/reproduction.md").read_text(encoding="utf-8")
-    for _, rows in list(verdicts(selection, transduction).groupby("paper"))[:1]:
+    for _, rows in verdicts(selection, transduction).groupby("paper"):
         lines = ["| Claim | Verdict | Published | Ours |", "|---|---|---|---|"]
         lines += [
             f"| {row.claim} | **{row.verdict.capitalize()}** | {row.published} | {row.ours} |"

@@ -11,7 +11,6 @@ _FASTER = (
     "speed-up above 1, and one of at least half the paper's."
 )
 _UNSEEN = "Not available"  # We have the SPORE paper's supplement, and not its tables.
-_HIGHER = "For each baseline: a higher mean accuracy over the data sets."
 _FALLS = "The error falls by at least half as large a share as the expression does."
 
 ONETO: list[Claim[oneto.Selection]] = [
@@ -151,7 +150,10 @@ SHIVANNA: list[Claim[shivanna.Transduction]] = [
         "Pseudocode",
         "None: every run uses the corrected algorithms.",
         "",
-        lambda _: Finding("No run can show this. The manual lists what we had to correct."),
+        lambda _: Finding(
+            "No run tests this. By reading, they do not: Algorithm 1 reads values before it sets "
+            "them, and Algorithm 2's step is far wider than the feasible set."
+        ),
     ),
     Claim(
         "predicts",
@@ -165,15 +167,15 @@ SHIVANNA: list[Claim[shivanna.Transduction]] = [
         "baselines",
         "SPORE beats the baselines, with its steps, C and β tuned as they are",
         _UNSEEN,
-        _HIGHER,
+        "For each baseline: a mean lead over the data sets of over two standard errors.",
         "transduction",
-        partial(shivanna.beats_baselines, method="spore-iip-cv"),
+        shivanna.beats_baselines,
     ),
     Claim(
         "several_graphs",
         "MKL-SPORE gains from several graphs",
         _UNSEEN,
-        _HIGHER,
+        "For each other way to use the graphs: a higher mean accuracy over the data sets.",
         "multigraph",
         shivanna.several_graphs,
     ),

@@ -71,14 +71,17 @@ def predicts(run: Transduction) -> Finding:
     )
 
 
-def beats_baselines(run: Transduction, method: str) -> Finding:
-    means = _accuracies(run.headline, method)
-    baselines = need(means.filter(BASELINES).dropna(axis=1).T, "the baselines").T
-    ours, lead = means[method].mean(), means[method] - baselines.max(axis=1)
+def beats_baselines(run: Transduction) -> Finding:
+    means = need(_accuracies(run.headline, "spore-iip-cv"), "two data sets", least=2)
+    ours, baselines = means["spore-iip-cv"], means.filter(BASELINES).dropna(axis=1)
+    if baselines.empty:
+        raise Lacking("the baselines")
+    leads = baselines.rsub(ours, axis=0)
+    clear = leads.mean() > 2 * leads.sem()
     return Finding(
-        f"A mean of {ours:.1f}%, against {_listed(baselines.mean())}. It leads the best of them "
-        f"on {count(lead > 0)} data sets.",
-        ours > baselines.mean().round(9),
+        f"A mean of {ours.mean():.1f}%, against {_listed(baselines.mean())}. It is over two "
+        f"standard errors ahead of {count(clear)}.",
+        clear,
     )
 
 

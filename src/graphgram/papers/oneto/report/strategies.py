@@ -157,13 +157,13 @@ def draw_strategies(table: pd.DataFrame) -> Figure:
         rows = rows.sort_values("seconds")
         points = np.column_stack([rows["seconds"], 100 * rows["error"]])
         axes.plot(*points.T, color="0.75", linewidth=0.8)
-        place = {"xytext": (-6, 0), "textcoords": "offset points", "ha": "right", "va": "center"}
-        axes.annotate(style.plain(dataset), points[0], size=7, **place)
+        place = {"xytext": (6, 0), "textcoords": "offset points", "va": "center"}
+        axes.annotate(style.plain(dataset), points[-1], size=7, **place)
         for strategy, point in zip(rows["strategy"], points, strict=True):
             face = {} if strategy == "evidence" else {"markerfacecolor": "none"}
             axes.plot(*point, markersize=5, **looks[strategy], **face)
     axes.set_xscale("log")
-    axes.set_xlim(left=table["seconds"].min() / 4)
+    axes.set_xlim(right=4 * table["seconds"].max())
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_formatter("")
     axes.set(xlabel="CPU seconds to choose and fit once", ylabel="Error in %")
