@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from graphgram.gp.evidence import HEDGE
+
 Summary = dict[str, Any]
 
 # Each figure's name, its format and its meaning.
@@ -125,6 +127,7 @@ def methods(summary: Summary) -> str:
         f"graphgram {summary['graphgram_version']}.",
         f"Its covariance is a sum of {kernels} kernel{'s' * (kernels > 1)} between {thing}s and a "
         "noise term, with non-negative weights that maximise the restricted marginal likelihood.",
+        f"The kernels' weights were then moved {HEDGE:.0%} of the way towards being equal.",
     ]
     if summary["settings"]["strip_salts"]:
         sentences.append("Salts were stripped first.")
