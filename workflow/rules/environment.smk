@@ -50,7 +50,7 @@ def refuse_placeholders(value, keys=()):
 
 def show_hidden_slurm_jobs():
     """Slurm's plugin waits for ever for a job that `squeue` leaves out, and cannot pass it options."""
-    os.environ["SQUEUE_ALL"] = "1"
+    os.environ.update(SQUEUE_ALL="1")
     for limit in ("ACCOUNT", "LICENSES", "PARTITION", "QOS", "USERS"):
         os.environ.pop(f"SQUEUE_{limit}", None)
 

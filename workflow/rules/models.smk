@@ -19,8 +19,8 @@ checkpoint plan_fit:
     input:
         entry_files,
     output:
-        plan=FIT_SHARDS + "/size.json",
-        timing=FIT_SHARDS + "/planning.json",
+        plan="results/shards/{model}/fit/size.json",
+        timing="results/shards/{model}/fit/planning.json",
     log:
         "results/logs/plan_fit/{model}.log",
     priority: EARLY
@@ -44,8 +44,8 @@ rule learn_basis:
     input:
         plan=size_file,
     output:
-        basis=FIT_SHARDS + "/basis.npz",
-        timing=FIT_SHARDS + "/basis.json",
+        basis="results/shards/{model}/fit/basis.npz",
+        timing="results/shards/{model}/fit/basis.json",
     log:
         "results/logs/learn_basis/{model}.log",
     conda:
@@ -64,10 +64,10 @@ rule sum_shard:
     """Compare one shard of a large fit with the landmarks."""
     input:
         plan=size_file,
-        basis=FIT_SHARDS + "/basis.npz",
+        basis="results/shards/{model}/fit/basis.npz",
     output:
-        sums=FIT_SHARDS + "/sums-{shard}.npz",
-        timing=FIT_SHARDS + "/sums-{shard}.json",
+        sums="results/shards/{model}/fit/sums-{shard}.npz",
+        timing="results/shards/{model}/fit/sums-{shard}.json",
     log:
         "results/logs/sum_shard/{model}/{shard}.log",
     conda:
@@ -90,12 +90,12 @@ checkpoint fit_model:
         timings=partial(shard_results, "json"),
         # The plan's timing is new each time, so this job follows every plan. It must: if a
         # checkpoint turns out needless after another, Snakemake drops the jobs that wait for it.
-        planning=FIT_SHARDS + "/planning.json",
+        planning="results/shards/{model}/fit/planning.json",
     output:
-        model=MODEL + "/model/model.json",
-        summary=MODEL + "/summary.json",
-        page=MODEL + "/report.html",
-        held_out=MODEL + "/held_out.tsv",
+        model="results/models/{model}/model/model.json",
+        summary="results/models/{model}/summary.json",
+        page="results/models/{model}/report.html",
+        held_out="results/models/{model}/held_out.tsv",
     log:
         "results/logs/fit_model/{model}.log",
     conda:
@@ -119,7 +119,7 @@ checkpoint split_library:
     input:
         entry_files,
     output:
-        folder=directory(SCREEN_SHARDS + "/input"),
+        folder=directory("results/shards/{model}/screens/{library}/input"),
     log:
         "results/logs/split_library/{model}/{library}.log",
     priority: EARLY
@@ -143,7 +143,7 @@ rule predict_shard:
         model=fitted_model,
         shard=library_shard,
     output:
-        part=SCREEN_SHARDS + "/part-{shard}.jsonl",
+        part="results/shards/{model}/screens/{library}/part-{shard}.jsonl",
     log:
         "results/logs/predict_shard/{model}/{library}/{shard}.log",
     conda:
@@ -165,8 +165,8 @@ rule join_predictions:
         folder=library_folder,
         parts=prediction_parts,
     output:
-        table=MODEL + "/{library}.tsv",
-        summary=MODEL + "/screens/{library}.json",
+        table="results/models/{model}/{library}.tsv",
+        summary="results/models/{model}/screens/{library}.json",
     log:
         "results/logs/join_predictions/{model}/{library}.log",
     conda:

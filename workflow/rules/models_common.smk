@@ -9,9 +9,6 @@ from graphgram.papers.pipeline.models import learning_arguments
 
 MODELS = config["models"]
 SCREENS = [(name, library) for name in MODELS for library in MODELS[name].get("screen", {})]
-MODEL = "results/models/{model}"
-FIT_SHARDS = "results/shards/{model}/fit"
-SCREEN_SHARDS = "results/shards/{model}/screens/{library}"
 
 # The steps of a screen share a module. These are its imports that some of them never call.
 EXPLAINING = ["report.fit_explanations"]
@@ -22,17 +19,17 @@ PREDICTING = [*WRITING, "commands.predict", "commands.predictors"]
 def model_files():
     """The results, and all that checkpoints write: if that is lost, Snakemake overlooks changes."""
     fits = [
-        f"{MODEL}/model/model.json",
-        f"{MODEL}/summary.json",
-        f"{MODEL}/report.html",
-        f"{MODEL}/held_out.tsv",
-        f"{FIT_SHARDS}/size.json",
-        f"{FIT_SHARDS}/planning.json",
+        "results/models/{model}/model/model.json",
+        "results/models/{model}/summary.json",
+        "results/models/{model}/report.html",
+        "results/models/{model}/held_out.tsv",
+        "results/shards/{model}/fit/size.json",
+        "results/shards/{model}/fit/planning.json",
     ]
     screens = [
-        MODEL + "/{library}.tsv",
-        MODEL + "/screens/{library}.json",
-        SCREEN_SHARDS + "/input",
+        "results/models/{model}/{library}.tsv",
+        "results/models/{model}/screens/{library}.json",
+        "results/shards/{model}/screens/{library}/input",
     ]
     return [
         *(path.format(model=model) for model in MODELS for path in fits),
@@ -93,7 +90,7 @@ def shard_results(kind, wildcards):
     """The files of one kind from a fit's basis and shards. An exact fit has none."""
     shards = range(read_json(size_file(wildcards))["fit"]["shards"])
     stems = ["basis", *(f"sums-{shard}" for shard in shards)] if shards else []
-    return [f"{FIT_SHARDS.format(**wildcards)}/{stem}.{kind}" for stem in stems]
+    return [f"results/shards/{wildcards.model}/fit/{stem}.{kind}" for stem in stems]
 
 
 def fitted_model(wildcards):
@@ -112,7 +109,7 @@ def library_shard(wildcards):
 def prediction_parts(wildcards):
     about = json.loads(Path(library_folder(wildcards), "library.json").read_bytes())
     fitted_model(wildcards)  # Wait for it: if a new fit gives the same model, the parts stand.
-    folder = SCREEN_SHARDS.format(**wildcards)
+    folder = f"results/shards/{wildcards.model}/screens/{wildcards.library}"
     return [f"{folder}/part-{shard}.jsonl" for shard in range(len(about["shard_sizes"]))]
 
 
@@ -120,8 +117,9 @@ def prediction_parts(wildcards):
 
 
 def planned(wildcards):
+    path = f"results/shards/{wildcards.model}/fit/size.json"
     try:
-        return model_sizes.Fit(**read_json(f"{FIT_SHARDS.format(**wildcards)}/size.json")["fit"])
+        return model_sizes.Fit(**read_json(path)["fit"])
     except InputError:
         return model_sizes.UNKNOWN
 
@@ -139,7 +137,7 @@ def by_file(amount):
 
 
 def predicting_memory(wildcards):
-    weights = Path(MODEL.format(**wildcards)).glob("model/*.npz")
+    weights = Path(f"results/models/{wildcards.model}/model").glob("*.npz")
     return model_sizes.predicting_mb(megabytes(weights))
 
 
