@@ -18,6 +18,7 @@ from graphgram.io.columns import TASKS
 from graphgram.learning.landmarks import MAX_LANDMARKS
 from graphgram.papers.layout import workflow_root
 from graphgram.papers.models_index import model_sections
+from graphgram.papers.pipeline.digest import sources
 from graphgram.papers.pipeline.settings import resolve
 from graphgram.report.html import write_page
 
@@ -95,19 +96,13 @@ def test_changed_data_is_fitted_again_and_shown_on_the_index(again):
     assert plan["join_predictions"] == 1 and "split_library" not in plan
 
 
-@pytest.mark.parametrize(("module", "plans"), [("gp/sparse.py", 2), ("report/fit_report.py", None)])
-def test_the_learners_code_reruns_all_of_a_fit_and_the_reports_its_end(again, module, plans):
-    checkout = again.folder.parent / "checkout"
-    for name in ("src", "workflow", "scripts", "config", "envs", "profiles", "resources"):
-        ignore = shutil.ignore_patterns("downloads", "recorded")
-        shutil.copytree(ROOT / name, checkout / name, ignore=ignore)
-    again.launcher = [*again.launcher[:-1], shutil.copy(ROOT / "Snakefile", checkout)]
-    again.environment = again.environment | {"PYTHONPATH": str(checkout / "src")}
-    with (checkout / "src" / "graphgram" / module).open("a") as file:
-        file.write("CHANGED = True\n")
-    plan = again.plan("models")
-    assert (plan.get("plan_fit"), plan["fit_model"]) == (plans, 2)
-    assert "split_library" not in plan and "sum_shard" not in plan
+def test_jobs_follow_the_learners_code_and_only_the_last_the_reports():
+    for job in ("plan_fit", "learn_basis", "sum_shard", "fit_model", "predict_shard"):
+        modules = sources(f"{job}.py")
+        assert "gp.sparse" in modules
+        assert ("report.fit_report" in modules) == (job == "fit_model")
+    reading = sources("split_library.py", without=["commands.predict", "commands.predictors"])
+    assert "io.smiles" in reading and "gp.sparse" not in reading
 
 
 def test_each_model_has_a_section_with_working_links(finished, tmp_path):
