@@ -98,7 +98,7 @@ def score(task: Task) -> pd.DataFrame:
     weights = sparse.csr_matrix(task.network.weights)
 
     def auto(_: Any, shown: np.ndarray) -> np.ndarray:
-        model = VertexClassifier(folds=0).fit(task.network, shown, task.features)
+        model: Any = VertexClassifier(folds=0).fit(task.network, shown, task.features)
         return model.label_distributions_
 
     rows = []

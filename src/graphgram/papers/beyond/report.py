@@ -99,9 +99,10 @@ def write_networks(table: pd.DataFrame, stem: PathLike, recorded: bool) -> None:
         title="Beyond the papers: labelling a network",
         note=f"Means in percent over {table['draws'].max()} draws of labels, the same for all; "
         "higher is better. auto has one set of defaults, which were developed on these networks. "
-        "Each peer ran with its defaults, and shows its best method on that row, which hindsight "
-        "flatters. The peers take no features, while auto and the GCN use those of Cora with "
-        "features, chameleon_filtered and minesweeper. The GCN's figures were published by "
+        "Each peer ran with its defaults, but for a cap of 100 rounds on Propagation, and shows "
+        "its best method on that row, which hindsight flatters. The peers take no features. auto "
+        "uses them on the first row, and on chameleon_filtered and minesweeper, as the GCN does. "
+        "The GCN's figures were published by "
         "Platonov et al. 2023 with those last two networks, and their best model has 93.9 on "
         "minesweeper. Cora is by McCallum et al. 2000 and Sen et al. 2008, and polblogs by Adamic "
         "and Glance 2005. Without features, they are cut to their largest component.",
