@@ -77,9 +77,9 @@ class Search:
         `decisions` has the decision values at all graphs.
         """
         steps = {c: repr(candidate) for c, candidate in enumerate(self.candidates)}
-        rows = self.on_matrices("scoring", steps, partial(self._score, training_sets))
+        tables = self._by_part("scoring", steps, partial(self._score, training_sets))
         names = [candidate.kernel for candidate, _ in grid.configurations(self.candidates)]
-        return [table.assign(kernel=names) for table in _by_part(rows)]
+        return [table.assign(kernel=names) for table in tables]
 
     def validate(
         self, plans: Sequence[Plan], judge: Judge, *, apart: bool = False
@@ -100,12 +100,15 @@ class Search:
             for parts in [[p] for p in active] if apart else [active]:
                 yield from self._validate({p: plans[p] for p in parts}, judge, K, c)
 
-        return _by_part(self.on_matrices("cross-validating", steps, work))
+        return self._by_part("cross-validating", steps, work)
 
-    def on_matrices(self, title: str, steps: dict[int, str], work: Work) -> pd.DataFrame:
+    def on_matrices(
+        self, title: str, steps: dict[int, str], work: Work, numbered: bool = False
+    ) -> pd.DataFrame:
         """The rows of `work` for the candidates in `steps`, unless the journal has that step.
 
-        Each row gets the CPU `seconds` that it took, and its matrix's `seconds_gram`.
+        Each row gets the CPU `seconds` that it took, and its matrix's `seconds_gram`. If
+        `numbered`, `matrix` is its candidate's place.
         """
         done = {c: kept for c, step in steps.items() if (kept := self.journal.load(step))}
         pending = [c for c in steps if c not in done]
@@ -118,6 +121,8 @@ class Search:
         for c in self.progress(title, pending, len(steps)) if self.progress else pending:
             done[c] = _timed(work, matrices, c)
             self.journal.save(steps[c], done[c])
+        if numbered:
+            done = {c: own | {"matrix": np.full(len(own["seconds"]), c)} for c, own in done.items()}
         names = done[min(steps)]
         return pd.DataFrame({name: [v for c in steps for v in done[c][name]] for name in names})
 
@@ -167,8 +172,16 @@ class Search:
                     yield row | self._about(part, c, place, fits.converged)
 
     def _about(self, part: int, c: int, place: int, converged: np.ndarray) -> Row:
-        where = {"part": part, "configuration": self.starts[c] + place, "matrix": c}
-        return where | {"C": self.candidates[c].Cs[place], "converged": converged.all()}
+        C = self.candidates[c].Cs[place]
+        return {"part": part, "place": place, "C": C, "converged": converged.all()}
+
+    def _by_part(self, title: str, steps: dict[int, str], work: Work) -> list[pd.DataFrame]:
+        """A step may come from the journal of a search with other candidates, so rows are
+        numbered only here.
+        """
+        rows = self.on_matrices(title, steps, work, numbered=True)
+        rows.index = self.starts[rows["matrix"]] + rows.pop("place").to_numpy()
+        return [table for _, table in rows.groupby("part")]
 
 
 def _timed(work: Work, matrices: Iterator[np.ndarray], c: int) -> Arrays:
@@ -181,10 +194,6 @@ def _timed(work: Work, matrices: Iterator[np.ndarray], c: int) -> Arrays:
         times.append(time.process_time())
     columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     return columns | {"seconds": np.diff(times)}
-
-
-def _by_part(rows: pd.DataFrame) -> list[pd.DataFrame]:
-    return [table for _, table in rows.set_index("configuration").groupby("part")]
 
 
 def joined(scored: pd.DataFrame, validated: pd.DataFrame) -> pd.DataFrame:
