@@ -159,7 +159,7 @@ def faster(run: Selection, folds: int, solver: str) -> Finding:
     rows = need(both[both["theirs"] > 1], "a timed shortlist with Δ < 1 where the paper gains")
     kernels = ", ".join(map(kernel_title, both.index))
     return Finding(
-        f"{span(both['ours'], '.1f')} times, for {kernels}.",
+        f"A speed-up of {span(both['ours'], '.1f')}, for {kernels}.",
         [*(rows["ours"] > 1), *(rows["ours"] >= rows["theirs"] / 2)],
     )
 

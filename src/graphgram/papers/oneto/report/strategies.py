@@ -125,7 +125,7 @@ def write_strategies(table: pd.DataFrame, stem: PathLike, loss: str, recorded: b
         "measured. The others are estimates for the same machine: its job times each search on the "
         "middle matrix of the two largest grids, and the grid's own times scale that up."
     )
-    formats = {"error": ".1%", "seconds": ",.1f", "difference": ".1f", "time_share": ".1%"}
+    formats = {"error": ".2%", "seconds": ",.1f", "difference": ".2f", "time_share": ".1%"}
     write_table(
         table.assign(name=table["strategy"].map(_title)),
         stem,
