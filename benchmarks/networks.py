@@ -1,54 +1,21 @@
 """The method `auto` against scikit-network and GraphLearning, and on a million vertices.
 
-`accuracy(data)` returns a row for each network, draw and method. The peers are optional:
+The accuracy protocol is that of the workflow's target `beyond`. The peers are optional:
 
     pip install scikit-network==0.33.5 graphlearning==1.7.5
 """
 
 import tempfile
-import warnings
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from importlib.util import find_spec
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
-from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import Row, apart, timed
-from graphgram.graphs.network import Network, as_network
-from graphgram.io.network_data import read_networks
-from graphgram.io.network_options import NetworkOptions
-from graphgram.transduction.auto import VertexClassifier
-
-INSTALL = "pip install scikit-network==0.33.5 graphlearning==1.7.5"
-DRAWS = 10
-FILES = ("cora.zip", "polblogs.zip", "chameleon_filtered.npz", "minesweeper.npz")
-
-# From the weights and the labels shown (−1 for the others), a score for each vertex and class.
-Peer = Callable[[sparse.csr_matrix, np.ndarray], np.ndarray]
-
-
-@dataclass(frozen=True)
-class Task:
-    """`splits` has the masks of the vertices that are labelled and of those that are scored."""
-
-    name: str
-    labels: str
-    network: Network
-    y: np.ndarray
-    features: Any
-    splits: list[tuple[np.ndarray, np.ndarray]]
-    metric: str = "accuracy"
-
-
-def accuracy(data: Path, draws: int = DRAWS) -> pd.DataFrame:
-    """The columns are network, labels, metric, draw, method, value (in percent) and seconds."""
-    return pd.concat([score(task) for task in tasks(data, draws)], ignore_index=True)
+from graphgram.papers.beyond.networks import DRAWS, NAMES, score, tasks
+from graphgram.papers.beyond.peers import INSTALL, peers
 
 
 def summarise(results: pd.DataFrame) -> pd.DataFrame:
@@ -67,124 +34,6 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
             row["peer_seconds"] = means["seconds"][best]
         rows.append(row)
     return pd.DataFrame(rows)
-
-
-def tasks(data: Path, draws: int = DRAWS) -> Iterator[Task]:
-    """Without features, only the largest component is kept, as GraphLearning needs it."""
-    cora = read_networks([data / "cora.zip"], data / "cora.zip", own_features=True)
-    splits = _draws(cora.codes, 20, draws)
-    yield Task(
-        "Cora with features", "20 a class", *cora.networks, cora.codes, cora.features, splits
-    )
-
-    file = data / "polblogs.zip"
-    blogs = read_networks([file], file, NetworkOptions(label="value"))
-    for name, read in ("Cora", cora), ("polblogs", blogs):
-        (whole,) = read.networks
-        kept = whole.components == np.bincount(whole.components).argmax()
-        arcs = whole.adjacency if whole.arcs is None else whole.arcs
-        network, y = as_network(arcs[kept][:, kept]), read.codes[kept]
-        for count in (1, 3, 20):
-            yield Task(name, f"{count} a class", network, y, None, _draws(y, count, draws))
-
-    for name, metric in ("chameleon_filtered", "accuracy"), ("minesweeper", "AUROC"):
-        with np.load(data / f"{name}.npz") as file:
-            y, edges, features = file["node_labels"], file["edges"], file["node_features"]
-            splits = list(zip(file["train_masks"], file["test_masks"], strict=True))[:draws]
-        network = Network.from_arcs(len(y), *edges.T)
-        yield Task(name, "its splits", network, y, features, splits, metric)
-
-    network, y = weighted_blocks()
-    for count in (3, 20):
-        splits = _draws(y, count, draws)
-        yield Task("Block model with weights", f"{count} a class", network, y, None, splits)
-
-
-def weighted_blocks(n: int = 1500, classes: int = 3) -> tuple[Network, np.ndarray]:
-    """Edges fall at random, 30 to a vertex. Those within a class weigh five times as much."""
-    random = np.random.default_rng(0)
-    y = random.integers(classes, size=n)
-    plain = Network.from_arcs(n, *random.integers(n, size=(2, 15 * n)))
-    means = np.where(y[plain.rows] == y[plain.cols], 5.0, 1.0)
-    return as_network(plain.matrix(random.gamma(4, means / 4), diagonal=0)), y
-
-
-def _draws(y: np.ndarray, count: int, draws: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    splits = []
-    for seed in range(draws):
-        order, shown = np.random.default_rng(seed).permutation(len(y)), np.zeros(len(y), dtype=bool)
-        for code in np.unique(y):
-            shown[order[y[order] == code][:count]] = True
-        splits.append((shown, ~shown))
-    return splits
-
-
-def score(task: Task) -> pd.DataFrame:
-    """The peers get the symmetric weights, as neither takes features."""
-    weights = sparse.csr_matrix(task.network.weights)
-
-    def auto(_: Any, shown: np.ndarray) -> np.ndarray:
-        model = VertexClassifier(folds=0).fit(task.network, shown, task.features)
-        return model.label_distributions_
-
-    rows = []
-    for method, fit in ({"auto": auto} | peers()).items():
-        for draw, (labelled, scored) in enumerate(task.splits):
-            shown = np.where(labelled, task.y, -1)
-            with warnings.catch_warnings(action="ignore"):
-                scores, seconds = timed(lambda: fit(weights, shown))  # noqa: B023
-            scores, truth = np.nan_to_num(scores[scored]), task.y[scored]
-            if task.metric == "AUROC":
-                value = roc_auc_score(truth, scores[:, 1] - scores[:, 0])
-            else:
-                value = np.mean(scores.argmax(axis=1) == truth)
-            rows.append((task.name, task.labels, task.metric, draw, method, 100 * value, seconds))
-    columns = ["network", "labels", "metric", "draw", "method", "value", "seconds"]
-    return pd.DataFrame(rows, columns=columns)
-
-
-def peers() -> dict[str, Peer]:
-    """Those that are installed, with their default settings."""
-    found: dict[str, Peer] = {}
-    if find_spec("sknetwork"):
-        for name in ("DiffusionClassifier", "PageRankClassifier", "Propagation"):
-            found[f"scikit-network {name}"] = _scikit_network(name)
-    if find_spec("graphlearning"):
-        for name in ("laplace", "randomwalk", "poisson", "poisson_mbo"):
-            found[f"GraphLearning {name}"] = _graphlearning(name)
-    return found
-
-
-def _scikit_network(name: str) -> Peer:
-    from sknetwork import classification
-
-    def fit(weights: sparse.csr_matrix, shown: np.ndarray) -> np.ndarray:
-        # By default, Propagation has no limit on its rounds.
-        limit = {"n_iter": 100} if name == "Propagation" else {}
-        model = getattr(classification, name)(**limit).fit(weights, labels=shown)
-        # Its own choice of class comes first, and the probabilities rank within it.
-        return model.probs_.toarray() + np.eye(shown.max() + 2)[model.labels_][:, :-1] * 1e3
-
-    return fit
-
-
-def _graphlearning(name: str) -> Peer:
-    from graphlearning import ssl
-
-    def fit(weights: sparse.csr_matrix, shown: np.ndarray) -> np.ndarray:
-        # It needs a connected graph, so it gets the largest component.
-        parts = connected_components(weights)[1]
-        kept, scores = parts == np.bincount(parts).argmax(), np.zeros((len(shown), shown.max() + 1))
-        weights, shown = weights[kept][:, kept], shown[kept]
-        vertices = np.flatnonzero(shown >= 0)
-        # Poisson MBO needs the classes' sizes. Like every method, it knows only the labels'.
-        sizes = np.bincount(shown[vertices]) / len(vertices) if name == "poisson_mbo" else None
-        scores[kept] = getattr(ssl, name)(weights, class_priors=sizes).fit(
-            vertices, shown[vertices]
-        )
-        return scores
-
-    return fit
 
 
 def write_blocks(folder: Path, n: int, words: bool, classes: int = 5) -> pd.Series:
@@ -238,7 +87,7 @@ def scale(n: int, words: bool) -> Row:
 
 def run(data: Path, quick: bool) -> Iterator[Row]:
     missing = "" if len(peers()) == 7 else f"; for all the peers: {INSTALL}"
-    for task in tasks(data, 1 if quick else DRAWS):
+    for task in (task for name in NAMES for task in tasks(name, data, 1 if quick else DRAWS)):
         row = summarise(score(task)).iloc[0]
         note = f"{row['metric']} {row['auto']:.1f}"
         note += f" against {row['peer']:.1f}" if "peer" in row else ""

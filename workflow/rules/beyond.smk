@@ -7,12 +7,6 @@ BEYOND_SETS = {
 BEYOND_RECORDED = [study for study in BEYOND_SETS if FROM_RECORD and in_reach([f"beyond/{study}"])]
 
 
-def beyond_parts(suffix):
-    return lambda wildcards: [
-        f"results/beyond/{wildcards.study}/{name}.{suffix}" for name in BEYOND_SETS[wildcards.study]
-    ]
-
-
 rule fit_potency:
     """Our regressor on one potency set, with the set's own split."""
     input:

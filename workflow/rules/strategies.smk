@@ -1,16 +1,5 @@
 # Four ways to choose a kernel, by their error and their time
 
-
-def middle_points(kernel):
-    """The middle of a kernel's grid, after the point before it, with which it shares work."""
-    points = grid_points(config, kernel)
-    middle = {}
-    for name in points[0]:
-        values = list(dict.fromkeys(point[name] for point in points))
-        middle[name] = values[len(values) // 2]
-    return points[: points.index(middle) + 1][-2:]
-
-
 # The two largest grids take most of the time, so the sample comes from them.
 SAMPLED = sorted(KERNELS, key=lambda kernel: -len(grid_points(config, kernel)))[:2]
 WEIGHED = having("evidence", "pace")

@@ -66,6 +66,22 @@ def check_settings(wildcards):
     return {"points": points, "seed": config["seed"]}
 
 
+def middle_points(kernel):
+    """The middle of a kernel's grid, after the point before it, with which it shares work."""
+    points = grid_points(config, kernel)
+    middle = {}
+    for name in points[0]:
+        values = list(dict.fromkeys(point[name] for point in points))
+        middle[name] = values[len(values) // 2]
+    return points[: points.index(middle) + 1][-2:]
+
+
+def beyond_parts(suffix):
+    return lambda wildcards: [
+        f"results/beyond/{wildcards.study}/{name}.{suffix}" for name in BEYOND_SETS[wildcards.study]
+    ]
+
+
 def grid_matrices(wildcards):
     return len(points_of(wildcards))
 
