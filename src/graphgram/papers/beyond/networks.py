@@ -102,7 +102,10 @@ def score(task: Task) -> pd.DataFrame:
         return model.label_distributions_
 
     rows = []
-    for method, fit in ({"auto": auto} | peers()).items():
+    methods = {"auto": auto} | peers()
+    if task.network.weighted:  # Ten draws on the block model would take it many minutes.
+        methods.pop("GraphLearning poisson_mbo", None)
+    for method, fit in methods.items():
         for draw, (labelled, scored) in enumerate(task.splits):
             shown = np.where(labelled, task.y, -1)
             start = time.process_time()

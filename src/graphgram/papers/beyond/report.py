@@ -105,7 +105,8 @@ def write_networks(table: pd.DataFrame, stem: PathLike, recorded: bool) -> None:
         "The GCN's figures were published by "
         "Platonov et al. 2023 with those last two networks, and their best model has 93.9 on "
         "minesweeper. Cora is by McCallum et al. 2000 and Sen et al. 2008, and polblogs by Adamic "
-        "and Glance 2005. Without features, they are cut to their largest component.",
+        "and Glance 2005. Without features, they are cut to their largest component. Poisson MBO "
+        "is left out on the block model, where it is too slow.",
         headers=headers | {"gcn": "GCN, published"},
         formats=dict.fromkeys(["auto", "auto_error", "gcn", *_PEERS], ".1f") | {"seconds": ".2f"},
         recorded=recorded,
