@@ -146,6 +146,8 @@ def _number(
     ends = np.c_[codes[tails.cat.codes], codes[len(left) :][heads.cat.codes]]
     numbers, order = pd.factorize(ends.ravel())
     names = Names(distinct[order])
+    if names.are_digits:
+        return names, numbers.reshape(-1, 2)
     if not names.spelt.is_unique:
         twin = names.spelt.duplicated().argmax()
         first = names.index[np.argmax(names.spelt == names.spelt[twin])]

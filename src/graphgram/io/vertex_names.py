@@ -49,7 +49,15 @@ class Names:
         return len(self.index)
 
     @cached_property
+    def are_digits(self) -> bool:
+        """Such names are distinct in their spelling too, which spares a million checks."""
+        joined = "".join(self.index.to_numpy())
+        return joined.isascii() and joined.isdigit()
+
+    @cached_property
     def spelt(self) -> pd.Index:
+        if self.are_digits:
+            return self.index
         return pd.Index(list(map(spelling, self.index.to_numpy())), dtype=object)
 
     @cached_property

@@ -1,6 +1,6 @@
 """The table of predictions that `graphgram transduce` writes."""
 
-import csv
+import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from graphgram.io.network_data import NetworkData
 from graphgram.report.tables import spreadsheet_text
 
 _BLOCK = 100_000
+_QUOTED = re.compile('[\t\n\r"]')
 
 
 def prediction_table(data: NetworkData, model: Any) -> pd.DataFrame:
@@ -39,16 +40,25 @@ def write_predictions(table: pd.DataFrame, path: PathLike) -> None:
     codes, values = pd.factorize(table[numbers].to_numpy().ravel("F"))
     texts = np.array([*map(repr, values.tolist()), ""], dtype=object)  # NaN has the code −1.
     columns = dict(zip(numbers, texts[codes].reshape(len(numbers), -1), strict=True))
-    columns["node"] = np.array(list(map(spreadsheet_text, table["node"].to_numpy())), dtype=object)
+    names = table["node"].to_numpy()
+    columns["node"] = names if "".join(names).isalnum() else _cells(names)
     for name in ("prediction", "status"):
         codes, values = pd.factorize(table[name])
-        columns[name] = np.array(list(map(spreadsheet_text, values)), dtype=object)[codes]
+        columns[name] = _cells(values)[codes]
     with (
         atomic(path) as scratch,
         scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream,
     ):
-        writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
-        writer.writerow(map(spreadsheet_text, table))
+        stream.write("\t".join(_cells(table.columns)) + "\n")
         for start in range(0, len(table), _BLOCK):
             block = (columns[name][start : start + _BLOCK].tolist() for name in table)
-            writer.writerows(zip(*block, strict=True))
+            stream.write("\n".join(map("\t".join, zip(*block, strict=True))) + "\n")
+
+
+def _cells(texts: Any) -> np.ndarray:
+    """Quoted here, as only a few columns can need it and the csv module would search them all."""
+    safe = map(spreadsheet_text, texts)
+    quoted = [
+        '"' + text.replace('"', '""') + '"' if _QUOTED.search(text) else text for text in safe
+    ]
+    return np.array(quoted, dtype=object)
