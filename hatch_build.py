@@ -10,7 +10,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class CommitHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict) -> None:
         sys.path.insert(0, str(Path(self.root, "src")))
-        from graphgram.pipeline.provenance import commit
+        from graphgram.papers.pipeline.provenance import commit
 
         if version == "standard" and (found := commit()):
             self.folder = tempfile.TemporaryDirectory()

@@ -145,7 +145,7 @@ def accuracy(data: Path, quick: bool) -> Iterator[Row]:
 
 
 def potency(data: Path, quick: bool) -> Iterator[Row]:
-    from graphgram.papers.beyond.potency import evaluate
+    from graphgram.papers.beyond.potency import run as evaluate
 
     files = sorted(data.glob("CHEMBL*.csv"))[: 2 if quick else None]
     table, seconds = timed(lambda: pd.DataFrame(map(evaluate, files)))

@@ -62,3 +62,9 @@ def test_make_says_when_no_python_is_suitable(tmp_path):
     assert done.returncode
     assert "needs Python 3.11, 3.12 or 3.13" in done.stderr
     assert not (tmp_path / ".venv").exists()
+
+
+def test_a_build_needs_none_of_the_dependencies():
+    """-S leaves out site-packages, as pip's isolated build does."""
+    code = "import sys; sys.path.append(sys.argv[1]); import graphgram.papers.pipeline.provenance"
+    assert subprocess.run([sys.executable, "-S", "-c", code, ROOT / "src"]).returncode == 0
