@@ -30,7 +30,7 @@ MATRICES = {
     "random walk η = 4": RandomWalk(eta=4, normalize=True),
     "ODD_ST η = 5, ω = 0.5": OddSt(eta=5, omega=0.5, normalize=True),
 }
-CS = Protocol().path
+CS = list(Protocol().Cs)
 FOLDS = StratifiedKFold(10, shuffle=True, random_state=42)
 CAP = 10**6
 
