@@ -10,6 +10,7 @@ from graphgram import read_graphs
 from graphgram._utils.jit import jit
 from graphgram.cli import main
 from graphgram.commands import select
+from graphgram.commands.batches import announcing_compilation
 from graphgram.commands.score import score
 from graphgram.kernels import Nspdk, WeisfeilerLehman
 
@@ -58,7 +59,7 @@ def test_the_console_and_the_report_point_to_fit(tmp_path, capsys):
 def test_compiling_is_announced_once_and_only_when_it_happens(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     notes = []
-    with select.event.install_listener("numba:compile", select._Compiling(notes.append)):
+    with announcing_compilation(notes.append):
         jit(lambda x: x + 1)(1), jit(lambda x: x + 2)(1)
     assert len(notes) == 1 and "compiling, once" in notes[0]
 

@@ -147,6 +147,10 @@ def test_sample_weights(graphs):
     np.testing.assert_allclose(found, expected)
     found = GraphRegressor().fit(graphs[:100], spoiled, weights + 1e-4).predict(graphs[NEW])
     assert np.std(found - expected) < 0.1
+    plain, scaled = (
+        GraphRegressor().fit(graphs[:50], Y[:50], w) for w in (None, np.full(50, 0.02))
+    )
+    np.testing.assert_allclose(*(one.predict_interval(graphs[-3:]) for one in (plain, scaled)))
 
 
 def test_own_kernels(graphs, tmp_path):

@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from typing import Any, TypeVar
 
+from numba.core import event
 from tqdm import tqdm
 
 from graphgram.errors import InputError
@@ -19,6 +21,24 @@ _BATCH_SIZE = 100_000  # their characters, nodes and edges
 
 def silent(text: str) -> None:
     """The `note` of a caller who wants no messages and no progress bar."""
+
+
+class _Compiling(event.Listener):
+    def __init__(self, note: Note) -> None:
+        self.note, self.said = note, False
+
+    def on_start(self, event: Any) -> None:
+        if not self.said:
+            self.said = True
+            self.note("This first run is compiling, once. Later runs will start sooner.")
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+def announcing_compilation(note: Note) -> AbstractContextManager[Any]:
+    """Explains the wait when numba finds no compiled code to load."""
+    return event.install_listener("numba:compile", _Compiling(note))
 
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from graphgram._utils.files import PathLike
 from graphgram.commands import fit_outputs, fit_shards, outputs
-from graphgram.commands.batches import Note, progress, silent
+from graphgram.commands.batches import Note, announcing_compilation, progress, silent
 from graphgram.commands.fit_finish import finish
 from graphgram.commands.fit_inputs import (
     Account,
@@ -112,14 +112,17 @@ def fit(
         note(text)
     with outputs.staging(out):
         pass  # An unwritable folder should fail now, and not after the work.
-    if given.needs_landmarks:
-        try:
-            found, account = _in_shards(given, out / PROGRESS, shard_size, jobs, skip_invalid, note)
-        except KeyboardInterrupt:
-            note("\nThe same command will continue from here.")
-            raise
-    else:
-        found = _exact(given, skip_invalid, note)
+    with announcing_compilation(note):
+        if given.needs_landmarks:
+            try:
+                found, account = _in_shards(
+                    given, out / PROGRESS, shard_size, jobs, skip_invalid, note
+                )
+            except KeyboardInterrupt:
+                note("\nThe same command will continue from here.")
+                raise
+        else:
+            found = _exact(given, skip_invalid, note)
     for text in (*account.notes[told:], *found.split.notes):
         note(text)
     if account.skipped:

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numba.core import event
 from sklearn.exceptions import ConvergenceWarning
 
 from graphgram import __version__
 from graphgram._utils.files import PathLike, write_text
 from graphgram.commands import outputs
+from graphgram.commands.batches import announcing_compilation
 from graphgram.errors import InputError
 from graphgram.graphs import Graphs
 from graphgram.graphs.molecules import rdkit
@@ -43,21 +43,6 @@ class Selection(NamedTuple):
     summary: dict[str, Any]  # as in summary.json
     table: pd.DataFrame  # as in grid.tsv
     model: KernelClassifier
-
-
-class _Compiling(event.Listener):
-    """Explains the wait when numba finds no compiled code to load."""
-
-    def __init__(self, note: Callable[[str], None]) -> None:
-        self.note, self.said = note, False
-
-    def on_start(self, event: Any) -> None:
-        if not self.said:
-            self.said = True
-            self.note("This first run is compiling, once. Later runs will start sooner.")
-
-    def on_end(self, event: Any) -> None:
-        pass
 
 
 def _check_classes(path: PathLike, data: Dataset, folds: int) -> None:
@@ -172,7 +157,7 @@ def select(
     with outputs.staging(out):
         pass  # An unwritable folder should fail now, not after the search.
     try:
-        with event.install_listener("numba:compile", _Compiling(note)):
+        with announcing_compilation(note):
             found = assess(data.graphs, codes, options, out / PROGRESS, progress)
             note("Fitting the best configuration to all of the graphs.")
             model = _fit(data, found, class_weight)

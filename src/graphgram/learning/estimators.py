@@ -47,7 +47,7 @@ class _GraphLearner(BaseEstimator):
         """`X` is a list of SMILES, RDKit molecules or networkx graphs, or `Graphs`.
 
         `y` is a column, or a table with a column for each target. Gaps are None, NaN or "".
-        A row of sample weight 2 counts as two measurements.
+        A row with twice the sample weight counts as twice as many measurements.
         """
         count = self.landmarks
         if count is not None and not (isinstance(count, Integral) and int(count) >= 10):

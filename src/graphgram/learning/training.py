@@ -51,6 +51,8 @@ def train(
     given = Rows.of(as_graphs(X, continuous=True), targets, folds, sample_weight)
     used = np.flatnonzero(targets.known.any(axis=1) & (given.weights > 0))
     data = given if len(used) == len(given) else given[used]
+    # Only their ratios count, so an interval is for a measurement of average weight.
+    data = replace(data, weights=data.weights / (data.weights.mean() if len(data) else 1))
     for name, count in zip(targets.names, data.targets.known.sum(axis=0), strict=True):
         if count < 2:
             raise InputError(f"{name!r} has {count} samples with a value, and needs at least two")
