@@ -125,3 +125,12 @@ def test_tu_attributes(tmp_path):
     (tmp_path / "X_node_attributes.txt").write_text("1, 2\n3\n5, 6\n7, 8\n")
     with pytest.raises(InputError, match="line 2: expected 2 number"):
         read_dataset(tmp_path)
+
+
+@pytest.mark.parametrize("all_labels", [False, True])
+@pytest.mark.parametrize(("header", "rows"), [("", [7, 2, 9, 4, 0, 5]), ("no", range(1, 7))])
+def test_row_numbers_are_no_target(tmp_path, header, rows, all_labels):
+    lines = [f"{row},m{i},{'C' * (i + 1)},{i}.5\n" for i, row in enumerate(rows)]
+    (tmp_path / "a.csv").write_text(f"{header},name,smiles,logp\n" + "".join(lines))
+    data = read_dataset(tmp_path / "a.csv", Columns(all_labels=all_labels))
+    assert data.targets.names == ("logp",)

@@ -39,6 +39,14 @@ def _numbers_among(cells: Iterable[str]) -> list[float]:
     return numbers + bounds if numbers and len(numbers + bounds) > len(distinct) / 2 else []
 
 
+def _numbers_the_rows(name: str, cells: Sequence[str]) -> bool:
+    """Whether a column counts up by one, or is the unnamed index that pandas and R write."""
+    if len(cells) < 5 or not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
+        return False
+    unnamed = words(name) in ("column 1", "unnamed 0") and len(set(cells)) == len(cells)
+    return unnamed or bool((np.diff(list(map(int, cells))) == 1).all())
+
+
 def _names(source: Source, columns: Mapping[str, list[str]], chosen: Columns) -> list[str]:
     where, task = source.where, chosen.task
     split = chosen.split and find(where, columns, chosen.split)
@@ -51,6 +59,11 @@ def _names(source: Source, columns: Mapping[str, list[str]], chosen: Columns) ->
     names = [name for name in names if not classes.is_split(name, columns[name])]
     if not names:
         raise InputError(f"{where}: no graph has a class or any other target")
+    names = [
+        name
+        for name in names
+        if _TARGET.is_named(name) or not _numbers_the_rows(name, columns[name])
+    ] or names
     if task == "regress" and source.kind == "graphs":
         names = [name for name in names if name != "class"] or names
 
