@@ -1,232 +1,141 @@
 """An exact finish for one lane: a primal active-set method on an updated Cholesky factor."""
 
-from typing import Any
-
 import numpy as np
-from scipy.linalg import lapack
 
 from graphgram._utils.jit import jit
 from graphgram.svm.dual import EPSILON, Box, balance, segment
+from graphgram.svm.factor import FAST, GONE, backward, extend, factor, remove
+from graphgram.svm.rows import product
 
-FAST: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
-GONE = -1  # a slot of the factor whose point has gone to a bound
-SOLVED, REFACTOR, SPENT = 0, 1, 2
-
-
-@jit(**FAST)
-def _forward(R: np.ndarray, m: int, columns: np.ndarray) -> None:
-    """Solve Rᵀx = c in place for each row c of `columns`."""
-    for top in range(0, m, 4):
-        stop = min(top + 4, m)
-        for c in range(len(columns)):
-            x = columns[c]
-            for a in range(top, stop):
-                x[a] /= R[a, a]
-                for b in range(a + 1, stop):
-                    x[b] -= x[a] * R[a, b]
-            if stop < m:  # four rows at a time, to pass over x less often
-                p, q, r, s, rest = x[top], x[top + 1], x[top + 2], x[top + 3], x[stop:m]
-                rp, rq = R[top, stop:m], R[top + 1, stop:m]
-                rr, rs = R[top + 2, stop:m], R[top + 3, stop:m]
-                for b in range(len(rest)):
-                    rest[b] -= (p * rp[b] + q * rq[b]) + (r * rr[b] + s * rs[b])
-
-
-@jit(**FAST)
-def _backward(R: np.ndarray, m: int, x: np.ndarray) -> None:
-    """Solve Rx = x in place."""
-    for a in range(m - 1, -1, -1):
-        row, rest, total = R[a, a + 1 : m], x[a + 1 : m], 0.0
-        for b in range(len(row)):
-            total += row[b] * rest[b]
-        x[a] = (x[a] - total) / R[a, a]
-
-
-@jit(**FAST)
-def _remove(R: np.ndarray, m: int, slot: int, solved: np.ndarray) -> None:
-    """Make `slot` a unit row and column by Givens rotations, which `solved` = R⁻ᵀc follows."""
-    spare, spare_solved = R[slot, :m].copy(), solved[:, slot].copy()
-    R[slot, slot:m], R[:slot, slot], R[slot, slot], solved[:, slot] = 0, 0, 1, 0
-    for a in range(slot + 1, m):
-        length = np.hypot(R[a, a], spare[a])
-        cosine, sine = R[a, a] / length, spare[a] / length
-        row, rest = R[a, a:m], spare[a:m]
-        for b in range(len(row)):
-            row[b], rest[b] = cosine * row[b] + sine * rest[b], cosine * rest[b] - sine * row[b]
-        for c in range(len(solved)):
-            own, other = solved[c, a], spare_solved[c]
-            solved[c, a], spare_solved[c] = cosine * own + sine * other, cosine * other - sine * own
-
-
-@jit(**FAST)
-def _append(
-    K: np.ndarray,
-    offset: float,
-    ridge: np.ndarray,
-    R: np.ndarray,
-    slots: np.ndarray,
-    m: int,
-    new: np.ndarray,
-) -> bool:
-    """Extend the factor by the points `new`. False if rounding has left a pivot not positive."""
-    columns = np.zeros((len(new), m + len(new)))
-    slots[m : m + len(new)] = new
-    for c in range(len(new)):
-        for a in range(m + c + 1):
-            if slots[a] != GONE:
-                columns[c, a] = K[new[c], slots[a]] + offset
-        columns[c, m + c] += ridge[new[c]]
-    _forward(R, m, columns)
-    for c in range(len(new)):
-        for d in range(c + 1):
-            own, other, total = columns[c, : m + d], columns[d, : m + d], 0.0
-            for a in range(m + d):
-                total += own[a] * other[a]
-            value = columns[c, m + d] - total
-            if d == c and not value > 0:
-                return False
-            columns[c, m + d] = np.sqrt(value) if d == c else value / columns[d, m + d]
-    for a in range(m + len(new)):
-        R[a, m : m + len(new)] = columns[:, a]
-    return True
+LOW, HIGH, TARGET = range(3)  # the rows of `sides`: each free point's segment, and its aim for f
+SOLVED = -1
 
 
 @jit(**FAST)
 def _minimise(
-    R: np.ndarray, slots: np.ndarray, m: int, beta: np.ndarray, raw: np.ndarray, sides: np.ndarray
+    R: np.ndarray,
+    slots: np.ndarray,
+    solved: np.ndarray,
+    beta: np.ndarray,
+    sides: np.ndarray,
+    step: np.ndarray,
 ) -> int:
-    """Newton steps with Σβ = 0, fixing each point that meets a bound, until a full step fits."""
-    solved = np.zeros((2, m))
-    alive = 0
-    for a in range(m):
-        if slots[a] != GONE:
-            solved[0, a], solved[1, a] = sides[2, slots[a]] - raw[slots[a]], 1
-            alive += 1
-    _forward(R, m, solved)
-    residual, ones = solved[0], solved[1]
-    pivots = 1
+    """Newton steps with Σβ = 0, fixing each point that meets a bound, until a full step fits.
+
+    `solved` holds R⁻ᵀ of the free points' residuals, and of ones.
+    """
+    m, alive, pivots = len(slots), 0, 1
+    for i in slots:
+        alive += i != GONE
     while alive > 1:
-        residual -= (residual * ones).sum() / (ones * ones).sum() * ones
-        step = residual - beta.sum() / (ones * ones).sum() * ones
-        _backward(R, m, step)
-        length, blocker = 1.0, GONE
+        overlap = square = excess = 0.0
         for a in range(m):
-            if slots[a] != GONE:
-                room = sides[int(step[a] > 0), slots[a]] - beta[slots[a]]
-                if abs(room) < length * abs(step[a]):
-                    length, blocker = abs(room / step[a]), a
+            overlap, square = overlap + solved[0, a] * solved[1, a], square + solved[1, a] ** 2
+        for i in range(len(beta)):
+            excess += beta[i]
         for a in range(m):
-            if slots[a] != GONE:
-                i = slots[a]
-                beta[i] = min(max(beta[i] + length * step[a], sides[0, i]), sides[1, i])
+            solved[0, a] -= overlap / square * solved[1, a]
+            step[a] = solved[0, a] - excess / square * solved[1, a]
+        backward(R, m, step)
+        length, blocker, end = 1.0, GONE, 0.0
+        for a in range(m):
+            i = slots[a]
+            if i != GONE:
+                bound = sides[HIGH, i] if step[a] > 0 else sides[LOW, i]
+                if abs(bound - beta[i]) < length * abs(step[a]):
+                    length, blocker, end = abs((bound - beta[i]) / step[a]), a, bound
+        for a in range(m):
+            solved[0, a] *= 1 - length
+            i = slots[a]
+            if i != GONE:
+                beta[i] = min(max(beta[i] + length * step[a], sides[LOW, i]), sides[HIGH, i])
         if blocker == GONE:
             break
-        beta[slots[blocker]] = sides[int(step[blocker] > 0), slots[blocker]]
-        residual *= 1 - length
-        _remove(R, m, blocker, solved)
-        slots[blocker] = GONE
+        beta[slots[blocker]], slots[blocker] = end, GONE
+        remove(R, m, blocker, solved, step)
         alive, pivots = alive - 1, pivots + 1
     return pivots
 
 
 @jit(**FAST)
-def _follow(K: np.ndarray, change: np.ndarray, raw: np.ndarray) -> None:
-    """raw += K @ change, reading only the rows that moved."""
-    moved = np.flatnonzero(change)
-    whole = len(moved) - len(moved) % 4
-    for a in range(0, whole, 4):
-        i, j, k, l = moved[a : a + 4]  # noqa: E741
-        p, q, r, s = change[i], change[j], change[k], change[l]
-        ki, kj, kk, kl = K[i], K[j], K[k], K[l]
-        for t in range(len(raw)):
-            raw[t] += (p * ki[t] + q * kj[t]) + (r * kk[t] + s * kl[t])
-    for i in moved[whole:]:
-        raw += change[i] * K[i]
+def _choose(
+    slots: np.ndarray,
+    beta: np.ndarray,
+    raw: np.ndarray,
+    low: np.ndarray,
+    kink: np.ndarray,
+    high: np.ndarray,
+    sides: np.ndarray,
+    tol: float,
+    work: np.ndarray,
+    new: np.ndarray,
+) -> int:
+    """Put the worst violators in `new`, with their sides. Returns how many, or SOLVED."""
+    rise, fall, violation = work[0], work[1], work[2]
+    up = down = 0
+    for i in range(len(beta)):
+        rise[i] = (1.0 if beta[i] < kink[i] else -1.0) - raw[i] if beta[i] < high[i] else -np.inf
+        fall[i] = (-1.0 if beta[i] > kink[i] else 1.0) - raw[i] if beta[i] > low[i] else np.inf
+        up, down = i if rise[i] > rise[up] else up, i if fall[i] < fall[down] else down
+        violation[i] = 1
+    if not rise[up] - fall[down] > tol:
+        return SOLVED
+    total, free, count = 0.0, 0, 0
+    for i in slots:
+        if i != GONE:
+            total, free, violation[i] = total + sides[TARGET, i] - raw[i], free + 1, 0
+    b = total / free if free else (rise[up] + fall[down]) / 2
+    if free:
+        most = 16 + free // 16
+        for i in range(len(beta)):
+            if violation[i]:
+                violation[i] = max(rise[i] - b, b - fall[i])
+            if violation[i] > tol / 4:
+                place, count = count, min(count + 1, most)
+                while place and violation[new[place - 1]] < violation[i]:
+                    new[place], place = new[place - 1], place - 1
+                new[place] = i
+    else:  # a step needs one point that can rise and one that can fall
+        new[0], new[1], count = up, down, 2
+    for c in range(count):
+        i = new[c]
+        f = -1.0 if rise[i] - b > b - fall[i] else 1.0
+        sides[LOW, i], sides[HIGH, i], sides[TARGET, i] = segment(
+            beta[i], f, low[i], kink[i], high[i]
+        )
+    return count
 
 
-@jit(**FAST)
 def _pivot(
     K: np.ndarray,
     offset: float,
     ridge: np.ndarray,
     R: np.ndarray,
-    slots: np.ndarray,
-    m: int,
+    free: np.ndarray,
     beta: np.ndarray,
     raw: np.ndarray,
-    bounds: np.ndarray,
+    box: Box,
     tol: float,
     allowed: int,
-) -> tuple[int, int]:
-    """Minimise over the free points, free the worst violators, and repeat."""
-    n = len(beta)
-    low, kink, high = bounds[0], bounds[1], bounds[2]
-    sides = np.empty((3, n))  # each free point's lower end, upper end and target
-    for i in slots[:m]:
-        sides[0, i], sides[1, i], sides[2, i] = segment(beta[i], 0.0, low[i], kink[i], high[i])
-    pivots = 0
-    while pivots < allowed:
-        before = beta.copy()
-        pivots += _minimise(R, slots, m, beta, raw, sides)
-        _follow(K, beta - before, raw)
-        rise = np.where(beta < high, np.where(beta < kink, 1.0, -1.0) - raw, -np.inf)
-        fall = np.where(beta > low, np.where(beta > kink, -1.0, 1.0) - raw, np.inf)
-        if not rise.max() - fall.min() > tol:
-            return SOLVED, pivots
-        free = slots[:m][slots[:m] != GONE]
-        b = (sides[2][free] - raw[free]).mean() if len(free) else (rise.max() + fall.min()) / 2
-        violation = np.maximum(rise - b, b - fall)
-        violation[free] = 0
-        new = np.flatnonzero(violation > tol / 4)
-        new = new[np.argsort(-violation[new])][: 16 + len(free) // 16]
-        if not len(free):  # a step needs one point that can rise and one that can fall
-            new = np.array([rise.argmax(), fall.argmin()])
-        for i in new:
-            down = -1.0 if rise[i] - b > b - fall[i] else 1.0
-            sides[0, i], sides[1, i], sides[2, i] = segment(beta[i], down, low[i], kink[i], high[i])
-        if m + len(new) > len(slots) or not _append(K, offset, ridge, R, slots, m, new):
-            return REFACTOR, pivots
-        m += len(new)
-        pivots += 1 + len(new)
-    return SPENT, pivots
-
-
-@jit
-def _upper_block(
-    K: np.ndarray, offset: float, ridge: np.ndarray, free: np.ndarray, out: np.ndarray
-) -> None:
-    """The upper triangle of K's free block, with the offset and the ridge added."""
-    for a in range(len(free)):
-        source, target, rest = K[free[a]], out[a, a:], free[a:]
-        for b in range(len(rest)):
-            target[b] = source[np.uint64(rest[b])] + offset
-        target[0] += ridge[free[a]]
-
-
-@jit
-def _spread(entries: np.ndarray, m: int, width: int) -> None:
-    """Move an m × m upper triangle from the start of `entries` into rows of this width."""
-    for a in range(m - 1, 0, -1):
-        row = entries[a * m + a : a * m + m].copy()
-        target = entries[a * width + a : a * width + m]
-        for b in range(len(row)):
-            target[b] = row[b]
-
-
-def _factor(K: np.ndarray, offset: float, ridge: np.ndarray, free: np.ndarray) -> np.ndarray | None:
-    """An upper Cholesky factor of the free block, with room to grow. None if it has none.
-
-    LAPACK is given the block alone, as the room would cost it half as much again. Entries
-    outside the upper triangle mean nothing.
-    """
-    m = len(free)
-    R = np.zeros((m + m // 8 + 64,) * 2)
-    block = R.ravel()[: m * m].reshape(m, m)
-    _upper_block(K, offset, ridge, free, block)
-    if m and lapack.dpotrf(block.T, lower=True, clean=False, overwrite_a=True)[1]:
-        return None
-    _spread(R.ravel(), m, len(R))
-    return R
+) -> tuple[bool, int]:
+    """Minimise over the free points, free the worst violators, and repeat while R serves."""
+    sides = np.where(beta < box.kink, [box.low, box.kink], [box.kink, box.high])
+    sides = np.vstack([sides, np.where(beta < box.kink, 1.0, -1.0)])
+    work, new = np.empty((3, len(K))), np.empty(len(K) + 17, int)
+    slots, m, pivots = free, len(free), 0
+    while pivots < allowed and len(slots) <= len(R):
+        right = np.empty((2, len(slots)))
+        right[1] = slots != GONE
+        right[0] = (sides[TARGET] - raw)[slots] * right[1]
+        if (solved := extend(K, offset, ridge, R, slots, m, right)) is None:
+            break
+        m, before = len(slots), beta.copy()
+        pivots += _minimise(R, slots, solved, beta, sides, np.empty(m))
+        raw += product((beta - before)[None], K)[0]
+        if (count := _choose(slots, beta, raw, *box, sides, tol, work, new)) == SOLVED:
+            return True, pivots
+        slots, pivots = np.concatenate([slots, new[:count]]), pivots + 1 + count
+    return False, pivots
 
 
 def finish(
@@ -241,33 +150,23 @@ def finish(
     diagonal = np.abs(np.diag(K))
     offset = float(diagonal.min(where=diagonal > 0, initial=diagonal.max() or 1.0))
     ridge = 256 * EPSILON * np.maximum(diagonal, offset)
-    pivots, status = 0, REFACTOR
-    while status == REFACTOR and pivots < allowed:
+    pivots, solved = 0, False
+    while not solved and pivots < allowed:
         before = beta.copy()
         balance(beta, raw, box)
-        _follow(K, beta - before, raw)
+        if (beta != before).any():
+            raw += product((beta - before)[None], K)[0]
         room = box.room(beta)
-        free = np.argsort(-room, kind="stable")[: (room > 0).sum()]  # the last are cheap to remove
-        R = _factor(K, offset, ridge, free)
+        free = np.flatnonzero(room > 0)
+        free = free[np.argsort(-room[free], kind="stable")]  # the last are cheap to remove
+        R = factor(K, offset, ridge, free)
         pivots += 1 + len(free) // 16
         if R is None:
             ridge *= 16
             continue
-        slots = np.full(len(R), GONE)
-        slots[: len(free)] = free
         noise = 4 * EPSILON * np.sqrt(diagonal.max() * (beta**2 @ diagonal))
-        status, used = _pivot(
-            K,
-            offset,
-            ridge,
-            R,
-            slots,
-            len(free),
-            beta,
-            raw,
-            np.array(box),
-            tol + noise,
-            allowed - pivots,
+        solved, used = _pivot(
+            K, offset, ridge, R, free, beta, raw, box, tol + noise, allowed - pivots
         )
         pivots += used
     return pivots

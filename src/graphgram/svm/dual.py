@@ -58,7 +58,9 @@ def _intercept_range(
     intercept to one of its ends. So a point is at a bound if the rest of the way is that small,
     and would move no decision value by more than 1e-9.
     """
-    largest = np.abs(beta).max()
+    largest = 0.0
+    for i in range(len(beta)):
+        largest = max(largest, abs(beta[i]))
     slack = max(64 * EPSILON * largest, min(1e-10 * largest, 1e-9 / scale))
     least, most = -np.inf, np.inf
     for i in range(len(beta)):

@@ -5,45 +5,53 @@ import numpy as np
 from graphgram._utils.jit import jit
 from graphgram.svm.dual import EPSILON
 
+LEVELS = 2**22  # of closeness. Whole numbers let the search for the largest be vectorised.
+
 
 @jit
-def first_copies(K: np.ndarray) -> np.ndarray:
-    """For each point, the first one whose row of K equals its own to rounding."""
-    n = len(K)
-    diagonal = np.diag(K).copy()
-    norms = np.sqrt(np.abs(diagonal))
-    first = np.arange(n)
-    for i in range(n):
+def _find_copies(K: np.ndarray, diagonal: np.ndarray, norms: np.ndarray, first: np.ndarray) -> None:
+    for i in range(len(K)):
         noise = 16 * EPSILON * norms[i]
         for j in range(i):
-            if (
-                abs(diagonal[i] + diagonal[j] - 2 * K[i, j]) <= 4 * noise * norms[i]
-                and first[j] == j
-                and (np.abs(K[i] - K[j]) <= noise * norms).all()
-            ):
-                first[i] = j
-                break
+            same = abs(diagonal[i] + diagonal[j] - 2 * K[i, j]) <= 4 * noise * norms[i]
+            if same and first[j] == j:
+                for t in range(len(K)):
+                    same &= abs(K[i, t] - K[j, t]) <= noise * norms[t]
+                if same:
+                    first[i] = j
+                    break
+
+
+def first_copies(K: np.ndarray) -> np.ndarray:
+    """For each point, the first one whose row of K equals its own to rounding."""
+    diagonal, first = np.diag(K).copy(), np.arange(len(K))
+    _find_copies(K, diagonal, np.sqrt(np.abs(diagonal)), first)
     return first
 
 
 @jit
+def _reach(K: np.ndarray, scale: np.ndarray, closeness: np.ndarray, order: np.ndarray) -> None:
+    i, limit = 0, np.float32(2 * LEVELS)
+    for position in range(len(K)):
+        order[position], closeness[i] = i, -1
+        own, best = scale[i] * np.float32(LEVELS), np.int32(0)
+        for j in range(len(K)):
+            cosine = K[i, j] * scale[j] * own + np.float32(LEVELS)
+            cosine = cosine if cosine < limit else limit
+            level = np.int32(cosine if cosine > np.float32(0) else np.float32(0))
+            old = closeness[j]
+            closeness[j] = new = level if (old >= 0) & (old < level) else old
+            best = new if new > best else best
+        for j in range(len(K)):
+            if closeness[j] == best:
+                i = j
+                break
+
+
 def neighbourly_order(K: np.ndarray) -> np.ndarray:
     """The order in which Prim's algorithm reaches the points. It keeps tight clusters together."""
-    n = len(K)
-    scale = 1 / np.sqrt(np.maximum(np.diag(K).astype(np.float64), 1e-300))
-    closeness = np.full(n, -2.0)
-    order = np.empty(n, np.int64)
-    waiting = np.ones(n, np.bool_)
-    i = 0
-    for position in range(n):
-        order[position] = i
-        waiting[i] = False
-        row, own, best = K[i], scale[i], -np.inf
-        for j in range(n):
-            closeness[j] = max(closeness[j], row[j] * own * scale[j])
-        for j in range(n):
-            if waiting[j] and not closeness[j] <= best:
-                best, i = closeness[j], j
+    scale = 1 / np.sqrt(np.maximum(np.diag(K), np.finfo(K.dtype).tiny))
+    _reach(K, scale, np.zeros(len(K), np.int32), order := np.empty(len(K), int))
     return order
 
 

@@ -11,6 +11,7 @@ from graphgram.svm.descent import descend
 from graphgram.svm.dual import Box, balance, certify, objective
 from graphgram.svm.duplicates import first_copies, submatrix
 from graphgram.svm.fits import Fits, SvmOptions
+from graphgram.svm.rows import product
 from graphgram.svm.spectrum import Spectrum
 
 MAX_SWEEPS = 1000
@@ -58,7 +59,7 @@ class Path:
             self.positive * (lighter / sums[0]) - self.negative * (lighter / sums[1])
         )
         self.box = Box.of(self.positive, self.negative, self.C)
-        self.raw = self.beta @ matrix.K
+        self.raw = product(self.beta, matrix.K)
 
     def solve(self, C: float) -> Fits:
         """Reach C by steps of at most tenfold, from where the start stops being a solution."""
@@ -82,7 +83,7 @@ class Path:
         lanes = np.flatnonzero(residual > tol)
         if len(lanes) and self.matrix.spectrum.exhausted(C):
             lanes = lanes[:0]
-        for target in (tol / 5, tol / 20):
+        for target in (tol / 3, tol / 20):
             if len(lanes):
                 exact[lanes] = ~self._descend(lanes, before[lanes], f[lanes], target)
                 intercept, residual = self._certify()
@@ -114,11 +115,13 @@ class Path:
         flat = spectrum.flattened(self.C)
         met = descend(flat, beta, before, f, box, target, int(MAX_SWEEPS * self.options.budget))
         met &= (box.room(beta) > 0).sum(axis=1) > FEW_FREE
-        for k, raw in zip(np.flatnonzero(met).tolist(), beta[met] @ self.matrix.K, strict=True):
+        for k, raw in zip(
+            np.flatnonzero(met).tolist(), product(beta[met], self.matrix.K), strict=True
+        ):
             spectrum.settle(beta[k], raw, box.lanes(k), flat.tau)
         for k in range(len(lanes)):
             balance(beta[k], f[k], box.lanes(k))
-        self.beta[lanes], self.raw[lanes] = beta, beta @ self.matrix.K
+        self.beta[lanes], self.raw[lanes] = beta, product(beta, self.matrix.K)
         return met
 
     def _finish(self, lanes: np.ndarray) -> None:
@@ -129,7 +132,7 @@ class Path:
             box = self.box.lanes(k)
             finish(K, self.beta[k], self.raw[k], box, self.options.tol / 100, allowed)
             balance(self.beta[k], self.raw[k], box)
-        self.raw[lanes] = self.beta[lanes] @ K
+        self.raw[lanes] = product(self.beta[lanes], K)
 
     def _unmerged(self) -> np.ndarray:
         """Share each group's β among its members, by weight within each class."""

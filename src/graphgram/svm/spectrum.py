@@ -13,6 +13,7 @@ from graphgram.svm.duplicates import neighbourly_order
 MAX_RANK = 400
 PANEL = 256  # rows flattened at a time
 CEILING = 20.0  # eigenvalues are flattened to about CEILING / C
+MAGNIFYING = 4  # an eigenvalue of this many times τ turns the descent's error into one that counts
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Flattened:
     unit: float  # a power of two
     matrix: np.ndarray
     basis: np.ndarray  # the flattened eigenvectors as rows, the constant one first
+    columns: np.ndarray  # the same as columns
     memory: np.ndarray  # λ/(λ + τ) for each
     order: np.ndarray
 
@@ -70,13 +72,15 @@ class Spectrum:
         self.values = np.maximum(values[::-1], self.noise)
         leading = (vectors[:, ::-1] / np.sqrt(self.values)).T @ factor
         self.basis = np.vstack([np.full((1, n), n**-0.5), leading])
-        self.floor = 2 * self.values[-1] if kept.all() else 1e3 * self.noise
+        # Flattening gains nothing once it reaches the eigenvalues that were not found.
+        mean_of_rest = (np.trace(K) - self.means.sum() - self.values.sum()) / n
+        self.floor = max(self.values[-1] / 2, 4 * mean_of_rest) if kept.all() else 1e3 * self.noise
         self.low_rank = not kept.all()
         self._flat: Flattened | None = None
 
     def _above(self, tau: float) -> tuple[np.ndarray, np.ndarray]:
-        """The eigenvalues that τ flattens, and their vectors after the constant one."""
-        count = int((self.values > tau / 2).sum())
+        """The eigenvalues over τ, and their vectors after the constant one."""
+        count = int((self.values > tau).sum())
         return self.values[:count], self.basis[: count + 1]
 
     def exhausted(self, C: float) -> bool:
@@ -84,21 +88,22 @@ class Spectrum:
         return self.low_rank and bool((C * self.values > CEILING).all())
 
     def flattened(self, C: float) -> Flattened:
-        """The matrix on which to descend at this C. The last one is kept."""
-        tau = max(CEILING / C, self.floor)
+        """The matrix on which to descend at this C. It holds until a later call overwrites it."""
+        tau = CEILING / C if 2 * self.floor < CEILING / C else self.floor
         if self._flat is None or self._flat.tau != tau:
+            matrix = self._flat.matrix if self._flat else np.empty(self.K.shape, np.float32)
             self._flat = None
             values, basis = self._above(tau)
             removed = basis[1:] * (values / np.sqrt(values + tau))[:, None]
             shift = self.means - (self.means.mean() + tau / len(self.K)) / 2
             unit = 2.0 ** round(np.log2(tau))
-            matrix = np.empty(self.K.shape, np.float32)
             for first in range(0, len(matrix), PANEL):
                 top = removed[:, first : first + PANEL].T @ removed[:, : first + PANEL]
                 _subtract(self.K, top, shift, first, 1 / unit, matrix)
             memory = np.concatenate([[1], values / (values + tau)]).astype(np.float32)
             order = neighbourly_order(matrix)
-            self._flat = Flattened(tau, unit, matrix, basis.astype(np.float32), memory, order)
+            basis = basis.astype(np.float32)
+            self._flat = Flattened(tau, unit, matrix, basis, basis.T.copy(), memory, order)
         return self._flat
 
     def settle(self, beta: np.ndarray, raw: np.ndarray, box: Box, tau: float) -> None:
@@ -112,7 +117,7 @@ class Spectrum:
         free = np.flatnonzero(room > 0)
         if not len(free):
             return
-        values, basis = self._above(tau)
+        values, basis = self._above(MAGNIFYING * tau)
         weight = np.minimum(1, 10 * room[free] / np.median(room[free]))
         basis = basis.take(free, axis=1)
         basis *= weight
