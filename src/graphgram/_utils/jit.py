@@ -33,6 +33,8 @@ def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """`numba.njit` with a disk cache. Use as `@jit` or `@jit(fastmath=True)`."""
     if function is None:
         return lambda later: jit(later, **options)
+    # Nothing calls these through a C pointer, and that wrapper is a tenth of the time to compile.
+    options.setdefault("no_cfunc_wrapper", True)
     compiled: Any = numba.njit(nogil=True, **options)(function)
     if compiled is not function:  # they are the same under NUMBA_DISABLE_JIT
         with suppress(OSError):  # a function with no source file is not cached

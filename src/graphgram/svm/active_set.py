@@ -52,7 +52,7 @@ def _minimise(
         if blocker == GONE:
             break
         beta[slots[blocker]], slots[blocker] = end, GONE
-        remove(R, m, blocker, solved, step)
+        remove(R, m, np.int64(blocker), solved, step)  # or numba compiles it for GONE too
         alive, pivots = alive - 1, pivots + 1
     return pivots
 
