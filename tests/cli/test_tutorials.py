@@ -31,9 +31,10 @@ def test_tutorial(page, tmp_path, monkeypatch):
         assert "--out" not in words or Path(words[words.index("--out") + 1]).exists()
 
 
-def test_python_page(monkeypatch):
+def test_python_page(tmp_path, monkeypatch):
     pytest.importorskip("rdkit")
-    monkeypatch.chdir(ROOT)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
     text, names = (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), {}
     exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
     assert names["search"].predict(names["new"]).tolist() == ["alert", "clear"]
