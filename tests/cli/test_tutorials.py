@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import pytest
@@ -13,9 +12,11 @@ from graphgram.cli import main
 
 ROOT = Path(__file__).parents[2]
 
+pytestmark = pytest.mark.usefixtures("beside_examples")
+
 
 @pytest.mark.parametrize("page", ["fit", "select", "predict", "score"])
-def test_tutorial(page, tmp_path, monkeypatch):
+def test_tutorial(page):
     if page in ("fit", "select", "predict"):
         pytest.importorskip("rdkit")
     text = (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
@@ -24,17 +25,13 @@ def test_tutorial(page, tmp_path, monkeypatch):
     lines = [line for line in script.splitlines() if line.startswith("graphgram ")]
     commands = [shlex.split(line, comments=True)[1:] for line in lines]
     assert page in [words[0] for words in commands]
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
     for words in commands:
         assert main(words) == 0
         assert "--out" not in words or Path(words[words.index("--out") + 1]).exists()
 
 
-def test_python_page(tmp_path, monkeypatch):
+def test_python_page():
     pytest.importorskip("rdkit")
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
     text, names = (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), {}
     exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
     assert names["search"].predict(names["new"]).tolist() == ["alert", "clear"]

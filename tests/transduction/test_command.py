@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -21,11 +20,7 @@ from graphgram.transduction import assessment
 ROOT = Path(__file__).parents[2]
 OFFICE = "examples/office-mail.csv --labels examples/office-labels.csv"
 
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("beside_examples")
 
 
 def transduce(arguments):
